@@ -1,0 +1,22 @@
+package io.lockstep.api;
+
+import io.lockstep.api.batch.Batch;
+import io.lockstep.api.batch.Outcome;
+import io.lockstep.api.ledger.Ledger;
+import io.lockstep.api.table.Catalog;
+
+/** One database, opened for one pipeline. Any number of threads may use it at once. */
+public interface Sink extends AutoCloseable {
+  Ledger ledger();
+
+  Catalog catalog();
+
+  /** Applies a batch in one transaction. Whatever the database does, the answer is an outcome. */
+  Outcome commit(Batch batch);
+
+  /**
+   * Cuts off calls that are under way, so that their transactions roll back, and returns at once.
+   */
+  @Override
+  void close();
+}

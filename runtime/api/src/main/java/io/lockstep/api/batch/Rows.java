@@ -1,0 +1,70 @@
+package io.lockstep.api.batch;
+
+import io.lockstep.api.value.Values;
+import java.util.Arrays;
+
+/**
+ * Rows for one table, in the order of their records. A row has a cell for every column of the
+ * table, and each cell is one of the {@link #values()}. Sinks only read them.
+ */
+public final class Rows {
+  private final Values values;
+  private final int width;
+  private int[] firstCells = new int[16];
+  private int[] origins = new int[16];
+  private Action[] actions = new Action[16];
+  private int size;
+  private long beforeLastRow;
+
+  /** Rows of {@code width} cells, appended to {@code values}, which the caller may reuse later. */
+  public Rows(Values values, int width) {
+    this.values = values;
+    this.width = width;
+  }
+
+  /** Adds a row of absent cells, and returns its index. */
+  public int add(Action action, int origin) {
+    if (size == origins.length) {
+      firstCells = Arrays.copyOf(firstCells, size * 2);
+      origins = Arrays.copyOf(origins, size * 2);
+      actions = Arrays.copyOf(actions, size * 2);
+    }
+    beforeLastRow = values.mark();
+    firstCells[size] = values.append(width);
+    origins[size] = origin;
+    actions[size] = action;
+    return size++;
+  }
+
+  /** Takes back the row just added, whose record turned out bad. */
+  public void removeLast() {
+    size--;
+    values.rewind(beforeLastRow);
+  }
+
+  /** The index in {@link #values()} of a row's cell. */
+  public int cell(int row, int column) {
+    return firstCells[row] + column;
+  }
+
+  public Action action(int row) {
+    return actions[row];
+  }
+
+  /** The number by which the caller knows the row's record. A sink hands it back in a refusal. */
+  public int origin(int row) {
+    return origins[row];
+  }
+
+  public Values values() {
+    return values;
+  }
+
+  public int width() {
+    return width;
+  }
+
+  public int size() {
+    return size;
+  }
+}

@@ -1,0 +1,39 @@
+package io.lockstep.api.table;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A type in words that fit every database: what a column is, or what a schema asks for.
+ *
+ * @param size an integer's bits, a decimal's digits, a text's characters, a bit string's bits; 0
+ *     for no limit
+ * @param scale a decimal's digits after the point, where it has a size
+ * @param element what an array or a range holds
+ */
+public record ColumnType(
+    Family family, int size, int scale, boolean unsigned, @Nullable ColumnType element) {
+
+  public static ColumnType of(Family family) {
+    return sized(family, 0);
+  }
+
+  public static ColumnType sized(Family family, int size) {
+    return new ColumnType(family, size, 0, false, null);
+  }
+
+  public static ColumnType integer(int bits, boolean unsigned) {
+    return new ColumnType(Family.INTEGER, bits, 0, unsigned, null);
+  }
+
+  public static ColumnType decimal(int digits, int scale) {
+    return new ColumnType(Family.DECIMAL, digits, scale, false, null);
+  }
+
+  public static ColumnType arrayOf(ColumnType element) {
+    return new ColumnType(Family.ARRAY, 0, 0, false, element);
+  }
+
+  public static ColumnType rangeOf(ColumnType element) {
+    return new ColumnType(Family.RANGE, 0, 0, false, element);
+  }
+}

@@ -1,0 +1,25 @@
+package io.lockstep.api.table;
+
+import java.util.List;
+
+/**
+ * A table as its sink last saw it. The sink's own class carries what it needs to write there, and
+ * to notice that the table has changed since.
+ */
+public interface Table {
+  /** The full name as SQL would write it: the same text however the settings spell it. */
+  String name();
+
+  List<Column> columns();
+
+  /** The primary key as indexes into {@link #columns()}; empty if there is none. */
+  List<Integer> primaryKey();
+
+  /** Every set of columns whose unique index can identify a row, the primary key among them. */
+  List<List<Integer>> uniqueKeys();
+
+  boolean madeByLockstep();
+
+  /** Whether text here can hold U+0000. */
+  boolean holdsNul();
+}

@@ -1,0 +1,156 @@
+package io.lockstep.api.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * A growing list of values, addressed by index and held in three flat arrays, so that decoding and
+ * writing a record allocate nothing per field. Each value's {@link Kind} says which accessor reads
+ * it.
+ */
+public final class Values {
+  private static final Kind[] KINDS = Kind.values();
+
+  private byte[] kinds = new byte[64];
+  private long[] slots = new long[64];
+  private byte[] heap = new byte[1024];
+  private int size;
+  private int heapSize;
+
+  /** Appends {@code count} absent values and returns the index of the first. */
+  public int append(int count) {
+    int first = size;
+    size += count;
+    if (size > kinds.length) {
+      kinds = Arrays.copyOf(kinds, grown(size));
+      slots = Arrays.copyOf(slots, kinds.length);
+    }
+    Arrays.fill(kinds, first, size, code(Kind.ABSENT));
+    return first;
+  }
+
+  /** Sets a value that is nothing but its kind. */
+  public void set(int index, Kind kind) {
+    setNumber(index, kind, 0);
+  }
+
+  public void setNumber(int index, Kind kind, long number) {
+    kinds[index] = code(kind);
+    slots[index] = number;
+  }
+
+  public void setReal(int index, Kind kind, double real) {
+    setNumber(index, kind, Double.doubleToRawLongBits(real));
+  }
+
+  public void setText(int index, Kind kind, String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    setBytes(index, kind, bytes, 0, bytes.length);
+  }
+
+  public void setBytes(int index, Kind kind, byte[] source, int from, int length) {
+    int start = reserve(length);
+    System.arraycopy(source, from, heap, start, length);
+    setReserved(index, kind, length);
+  }
+
+  /**
+   * Makes room for a value of up to {@code length} bytes, to be written in place into {@link
+   * #heap()} from the position returned, and then claimed by {@link #setReserved}.
+   */
+  public int reserve(int length) {
+    if (heapSize + length > heap.length) {
+      heap = Arrays.copyOf(heap, grown(heapSize + length));
+    }
+    return heapSize;
+  }
+
+  public void setReserved(int index, Kind kind, int length) {
+    setNumber(index, kind, span(heapSize, length));
+    heapSize += length;
+  }
+
+  /**
+   * Makes a value an array or object of {@code count} absent members; returns the first's index.
+   */
+  public int setMembers(int index, Kind kind, int count) {
+    int first = append(count);
+    setNumber(index, kind, span(first, count));
+    return first;
+  }
+
+  public Kind kind(int index) {
+    return KINDS[kinds[index]];
+  }
+
+  public long number(int index) {
+    return slots[index];
+  }
+
+  public double real(int index) {
+    return Double.longBitsToDouble(slots[index]);
+  }
+
+  /** Where a value's bytes start in {@link #heap()}, or the index of its first member. */
+  public int start(int index) {
+    return (int) (slots[index] >>> 32);
+  }
+
+  /** How many bytes or members a value has. */
+  public int length(int index) {
+    return (int) slots[index];
+  }
+
+  /** The bytes of all values. A write may replace the array. */
+  public byte[] heap() {
+    return heap;
+  }
+
+  /** A view of a value's bytes. */
+  public ByteBuffer bytes(int index) {
+    return ByteBuffer.wrap(heap, start(index), length(index));
+  }
+
+  public String text(int index) {
+    return new String(heap, start(index), length(index), UTF_8);
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** The memory that the values in use take, in bytes. */
+  public long footprint() {
+    return (long) size * (Byte.BYTES + Long.BYTES) + heapSize;
+  }
+
+  /** The present extent, for {@link #rewind}. */
+  public long mark() {
+    return span(size, heapSize);
+  }
+
+  /** Forgets all that was added since {@code mark}, and keeps the room. */
+  public void rewind(long mark) {
+    size = (int) (mark >>> 32);
+    heapSize = (int) mark;
+  }
+
+  public void clear() {
+    rewind(0);
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The code never leaves this object.
+  private static byte code(Kind kind) {
+    return (byte) kind.ordinal();
+  }
+
+  private static long span(int start, int length) {
+    return (long) start << 32 | length;
+  }
+
+  private static int grown(int needed) {
+    return needed + needed / 2;
+  }
+}

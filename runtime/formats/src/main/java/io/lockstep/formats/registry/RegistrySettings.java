@@ -1,0 +1,17 @@
+package io.lockstep.formats.registry;
+
+import java.net.URI;
+import java.util.List;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach a schema registry.
+ *
+ * @param urls tried in turn; they hold no user or password
+ * @param authorization the {@code Authorization} header, if any; asked for each request
+ * @param tls null for the JVM's own trust and no client certificate
+ */
+public record RegistrySettings(
+    List<URI> urls, Supplier<@Nullable String> authorization, @Nullable SSLContext tls) {}
