@@ -1,9 +1,16 @@
 package io.lockstep.core.settings;
 
 import io.lockstep.api.Login;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.api.table.TableName;
 import io.lockstep.formats.registry.RegistrySettings;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +42,41 @@ public record Settings(
 
   public TopicSettings topic(String topic) {
     return perTopic.apply(topic);
+  }
+
+  /**
+   * One problem for each table that two of these topics would share by accident, as {@code a.b} and
+   * {@code a-b} do under {@code {topic}}.
+   */
+  public List<Problem> tableClashes(Collection<String> among) {
+    return tableClashes(among, table -> table);
+  }
+
+  /**
+   * The same, for a database that folds or cuts names.
+   *
+   * @param identity equal for two names that mean the same table there
+   */
+  public List<Problem> tableClashes(Collection<String> among, Function<TableName, ?> identity) {
+    Map<Object, List<String>> byTable = new LinkedHashMap<>();
+    for (String name : new TreeSet<>(among)) {
+      TopicSettings topic = topic(name);
+      if (!topic.tableShareable()) {
+        byTable.computeIfAbsent(identity.apply(topic.table()), t -> new ArrayList<>()).add(name);
+      }
+    }
+    return byTable.values().stream().filter(names -> names.size() > 1).map(this::clash).toList();
+  }
+
+  private Problem clash(List<String> names) {
+    return new Problem(
+        "the topics "
+            + String.join(" and ", names)
+            + " would share the table "
+            + topic(names.get(0)).table(),
+        "Set topic."
+            + names.get(1)
+            + ".table, to another name or, if they are to share it, to the same");
   }
 
   /** Only the name, because the rest may hold secrets. */

@@ -90,4 +90,31 @@ public record TopicSettings(
   public boolean tombstonesDelete() {
     return tombstones == Tombstones.DELETE && deletes != Deletes.SKIP;
   }
+
+  TopicSettings withTable(TableName name) {
+    return new TopicSettings(
+        name,
+        tableShareable,
+        valueFormat,
+        keyFormat,
+        envelope,
+        writeMode,
+        sql,
+        keyColumns,
+        versionColumn,
+        tombstones,
+        deletes,
+        deleteMark,
+        truncates,
+        columns,
+        includedFields,
+        excludedFields,
+        autoCreate,
+        unknownFields,
+        epochUnit,
+        epochUnitByColumn,
+        timeZone,
+        nulCharacters,
+        badRecords);
+  }
 }

@@ -1,0 +1,78 @@
+package io.lockstep.core.settings;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Reads where the brokers and the database are, and where to listen. Each throws {@link Invalid}.
+ */
+final class Addresses {
+  private static final String HOST = "\\[[\\w:.%]++]|[\\w.-]++";
+  private static final Pattern BROKER =
+      Pattern.compile("(?:\\w++://)?(?:" + HOST + "):([0-9]{1,5})");
+  private static final Pattern LISTEN = Pattern.compile("(?:(" + HOST + ")?:)?([0-9]{1,5})");
+  private static final Pattern DATABASE_URL =
+      Pattern.compile("(?is)(jdbc:)?(postgres|postgresql|mysql|mariadb)(?:\\+\\w+)?://(.*)");
+
+  /** What can be shown of a URL: only a shape that leaves no doubt where a password would end. */
+  private static final Pattern PLACE =
+      Pattern.compile("(?:[^?]*@)?((?:" + HOST + ")(?::[0-9]{1,5})?/[\\w-]++)(?:\\?[^@]*+)?");
+
+  private Addresses() {}
+
+  static String brokers(String text) {
+    List<String> brokers = Parsers.list(text);
+    if (brokers.isEmpty() || !brokers.stream().allMatch(Addresses::isBroker)) {
+      throw new Invalid(
+          "is not a list of host:port",
+          "Write it as in kafka1:9092,kafka2:9092" + Parsers.commentHint(text));
+    }
+    return String.join(",", brokers);
+  }
+
+  private static boolean isBroker(String text) {
+    Matcher broker = BROKER.matcher(text);
+    return broker.matches() && isPort(broker.group(1));
+  }
+
+  static Settings.Listen listen(String text, boolean chosen) {
+    Matcher address = LISTEN.matcher(text);
+    if (!address.matches() || !isPort(address.group(2))) {
+      throw new Invalid(
+          "is not an address to listen on",
+          "Write host:port, a port alone for loopback, or off" + Parsers.commentHint(text));
+    }
+    String host = address.group(1) == null ? "127.0.0.1" : address.group(1);
+    return new Settings.Listen(
+        host.replace("[", "").replace("]", ""), Integer.parseInt(address.group(2)), chosen);
+  }
+
+  private static boolean isPort(String digits) {
+    return Integer.parseInt(digits) <= 65_535;
+  }
+
+  static String jdbcUrl(String text) {
+    Matcher url = DATABASE_URL.matcher(text);
+    if (url.matches()) {
+      String scheme = url.group(2).toLowerCase(Locale.ROOT).replaceFirst("gres$", "gresql");
+      String prefix = "jdbc:" + scheme + "://";
+      if (!text.startsWith(prefix) || url.group(3).matches("(?s)[^?]*@.*")) {
+        Matcher place = PLACE.matcher(url.group(3));
+        throw new Invalid(
+            "is not in JDBC's form",
+            "Write "
+                + (prefix + (place.matches() ? place.group(1) : "HOST:PORT/DATABASE"))
+                + (text.contains("?") ? " with your parameters after it" : "")
+                + ", and put the login in connection.user and connection.password");
+      }
+    }
+    if (!text.startsWith("jdbc:") || text.contains(" #")) {
+      throw new Invalid(
+          "is not a JDBC URL",
+          "Write it as in jdbc:postgresql://localhost:5432/shop" + Parsers.commentHint(text));
+    }
+    return text;
+  }
+}

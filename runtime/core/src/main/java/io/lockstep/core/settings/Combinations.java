@@ -1,0 +1,100 @@
+package io.lockstep.core.settings;
+
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.core.settings.TopicSettings.Deletes;
+import io.lockstep.core.settings.TopicSettings.Envelope;
+import io.lockstep.core.settings.TopicSettings.Tombstones;
+import io.lockstep.core.settings.TopicSettings.Truncates;
+import io.lockstep.formats.Format;
+import java.util.List;
+
+/** Finds a topic's settings that are each right alone and cannot work together. */
+record Combinations(Scope scope, TopicSettings topic) {
+
+  void check() {
+    checkOwnSql();
+    checkChanges();
+    checkFormats();
+    scope.family(Key.COLUMN).forEach(this::checkColumn);
+  }
+
+  private void checkOwnSql() {
+    boolean sql = topic.writeMode() == WriteMode.SQL;
+    for (Key key : List.of(Key.WRITE_SQL, Key.WRITE_SQL_COLUMNS)) {
+      if (sql && !scope.has(key)) {
+        scope.refuse(Key.WRITE_MODE, "is sql, but " + key + " has no value", "Set " + key);
+      } else if (!sql && scope.has(key)) {
+        needs(key, Key.WRITE_MODE, "sql");
+      }
+    }
+    if (sql) {
+      String others = "a mode other than sql";
+      if (topic.tombstones() == Tombstones.DELETE) {
+        needs(Key.TOMBSTONES, Key.WRITE_MODE, others);
+      }
+      if (topic.deletes() == Deletes.MARK) {
+        needs(Key.DELETES, Key.WRITE_MODE, others);
+      }
+      if (topic.truncates() == Truncates.APPLY) {
+        needs(Key.TRUNCATES, Key.WRITE_MODE, others);
+      }
+    }
+  }
+
+  private void checkChanges() {
+    if (topic.versionColumn() != null && !topic.writeMode().updatesRows()) {
+      needs(Key.VERSION_COLUMN, Key.WRITE_MODE, "upsert, replace or update");
+    }
+    if (topic.envelope() == Envelope.NONE) {
+      if (topic.truncates() == Truncates.APPLY) {
+        needs(Key.TRUNCATES, Key.ENVELOPE, "debezium");
+      }
+      if (topic.deletes() == Deletes.MARK && topic.tombstones() == Tombstones.SKIP) {
+        needs(Key.DELETES, Key.TOMBSTONES, "delete");
+      }
+    }
+  }
+
+  private void checkFormats() {
+    if (topic.envelope() == Envelope.DEBEZIUM && !hasFields()) {
+      needs(Key.ENVELOPE, Key.VALUE_FORMAT, "json, connect-json or registry");
+    }
+    checkRegistry(Key.VALUE_FORMAT, topic.valueFormat());
+    checkRegistry(Key.KEY_FORMAT, topic.keyFormat());
+  }
+
+  private void checkRegistry(Key key, Format format) {
+    if (format == Format.REGISTRY && !scope.has(Key.REGISTRY_URL)) {
+      scope.refuse(key, "is registry, but registry.url has no value", "Set registry.url");
+    }
+  }
+
+  private void checkColumn(String name, Entry entry) {
+    Source source = topic.columns().get(Parsers.name(name));
+    if (source instanceof Source.Event && topic.envelope() != Envelope.DEBEZIUM) {
+      needs(entry, Key.ENVELOPE, "debezium");
+    } else if (source instanceof Source.Field && !hasFields()) {
+      needs(entry, Key.VALUE_FORMAT, "json, connect-json or registry");
+    }
+  }
+
+  private boolean hasFields() {
+    return topic.valueFormat() != Format.TEXT && topic.valueFormat() != Format.BYTES;
+  }
+
+  private void needs(Key key, Key other, String values) {
+    needs(scope.entry(key.toString()), other, values);
+  }
+
+  private void needs(Entry entry, Key other, String values) {
+    Entry governing = scope.entry(other.toString());
+    // For one topic's override, the way out is to take the general setting back for that topic.
+    String prefix = governing.key().substring(0, governing.key().lastIndexOf(other.toString()));
+    boolean inherited = !prefix.isEmpty() && !entry.key().startsWith(prefix);
+    scope.refuse(
+        entry,
+        "cannot work unless " + governing + " is " + values,
+        "Change one of the two, or "
+            + (inherited ? "add " + prefix + entry.key() + "= with no value" : "remove the first"));
+  }
+}

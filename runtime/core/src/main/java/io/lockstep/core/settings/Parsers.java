@@ -1,0 +1,164 @@
+package io.lockstep.core.settings;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Reads the kinds of value that several keys share. Each throws {@link Invalid}. */
+final class Parsers {
+  /** One name of a list, in SQL's quotes or bare, and the comma after it. */
+  private static final Pattern LISTED_NAME =
+      Pattern.compile("\\G\\h*+(\"(?:[^\"]++|\"\")++\"\\h*+|[^,\"]*+)(?:,|\\z)");
+
+  private Parsers() {}
+
+  static Function<String, Integer> number(int least, int most) {
+    return text -> {
+      if (text.matches("[0-9]{1,10}")) {
+        long number = Long.parseLong(text);
+        if (number >= least && number <= most) {
+          return (int) number;
+        }
+      }
+      throw new Invalid(
+          "is not a whole number from " + least + " to " + most,
+          "Write digits only, with no unit or separator" + commentHint(text));
+    };
+  }
+
+  static boolean bool(String text) {
+    return oneOf(text, List.of("true", "false")).equals("true");
+  }
+
+  static <E extends Enum<E>> Function<String, E> choice(Class<E> type) {
+    return choice(List.of(type.getEnumConstants()));
+  }
+
+  static <E extends Enum<E>> Function<String, E> choice(Collection<E> among) {
+    List<E> choices = List.copyOf(among);
+    List<String> words = choices.stream().map(Parsers::word).toList();
+    return text -> choices.get(words.indexOf(oneOf(text, words)));
+  }
+
+  /** How a settings file spells a constant. */
+  static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  static String oneOf(String text, List<String> words) {
+    String word = text.toLowerCase(Locale.ROOT).replace('_', '-');
+    if (!words.contains(word)) {
+      throw new Invalid(
+          "has a value that it cannot take",
+          "Write one of " + String.join(", ", words) + commentHint(text));
+    }
+    return word;
+  }
+
+  static String commentHint(String text) {
+    return text.contains(" #") ? "; a comment needs a line of its own" : "";
+  }
+
+  static List<String> list(String text) {
+    return Arrays.stream(text.split(",", -1))
+        .map(PropertiesText::trim)
+        .filter(item -> !item.isEmpty())
+        .distinct()
+        .toList();
+  }
+
+  /** Names of columns or fields. One that holds a comma, a quote or " #" goes in double quotes. */
+  static List<String> names(String text) {
+    List<String> names = new ArrayList<>();
+    var matcher = LISTED_NAME.matcher(text);
+    int end = 0;
+    while (matcher.find()) {
+      names.add(name(matcher.group(1)));
+      end = matcher.end();
+    }
+    names.removeIf(String::isEmpty);
+    if (end < text.length() || names.isEmpty()) {
+      throw new Invalid("is not a list of names", "Put commas between names, and close each quote");
+    }
+    return names.stream().distinct().toList();
+  }
+
+  static String name(String text) {
+    String name = PropertiesText.trim(text);
+    if (name.length() > 2 && name.startsWith("\"") && name.endsWith("\"")) {
+      return name.substring(1, name.length() - 1).replace("\"\"", "\"");
+    }
+    if (name.contains(" #") || name.startsWith("'") || name.startsWith("[")) {
+      throw new Invalid(
+          "holds more than a name",
+          "Write the bare name, or put it in double quotes" + commentHint(name));
+    }
+    return name;
+  }
+
+  static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(
+          text.equalsIgnoreCase("UTC")
+              ? "UTC"
+              : ZoneId.getAvailableZoneIds().stream()
+                  .filter(text::equalsIgnoreCase)
+                  .findAny()
+                  .orElse(text.toUpperCase(Locale.ROOT)));
+    } catch (DateTimeException e) {
+      throw new Invalid("is not a time zone", "Write one such as UTC, Europe/Berlin or +05:30");
+    }
+  }
+
+  static ChronoUnit epochUnit(String text) {
+    return switch (oneOf(text, List.of("s", "ms", "us", "ns"))) {
+      case "s" -> ChronoUnit.SECONDS;
+      case "ms" -> ChronoUnit.MILLIS;
+      case "us" -> ChronoUnit.MICROS;
+      default -> ChronoUnit.NANOS;
+    };
+  }
+
+  static Source source(String text) {
+    if (text.startsWith("/")) {
+      return new Source.Field(pointer(text));
+    }
+    if (text.length() > 1 && text.startsWith("'") && text.endsWith("'")) {
+      return new Source.Constant(text.substring(1, text.length() - 1).replace("''", "'"));
+    }
+    String lower = text.toLowerCase(Locale.ROOT);
+    if (lower.equals("$event") || lower.startsWith("$event/")) {
+      return new Source.Event(pointer(text.substring("$event".length())));
+    }
+    if (lower.startsWith("$header.") && !lower.equals("$header.")) {
+      return new Source.Header(text.substring("$header.".length()));
+    }
+    return Arrays.stream(Source.Part.values())
+        .filter(part -> lower.equals("$" + word(part)))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new Invalid(
+                    "does not say where the column's value comes from",
+                    "Write a JSON pointer such as /customer/id, a 'constant' in single quotes, or"
+                        + " one of $topic, $partition, $offset, $timestamp, $key, $value,"
+                        + " $headers, $header.NAME, $event/POINTER"));
+  }
+
+  private static JsonPointer pointer(String text) {
+    if (text.contains(" # ") || text.replaceAll("~[01]", "").contains("~")) {
+      throw new Invalid(
+          "is not a JSON pointer",
+          "Within a field's name, write ~0 for ~ and ~1 for /" + commentHint(text));
+    }
+    return JsonPointer.compile(text);
+  }
+}

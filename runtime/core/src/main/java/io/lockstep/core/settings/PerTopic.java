@@ -1,0 +1,67 @@
+package io.lockstep.core.settings;
+
+import io.lockstep.api.problem.Problem;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Each topic's settings: the general ones, under its {@code topic.<topic>.<key>} overrides. */
+final class PerTopic {
+  private final TopicReader general;
+  private final Map<String, TopicReader> overridden = new HashMap<>();
+
+  PerTopic(Scope scope, Collection<Entry> entries, Topics topics, Collection<Problem> problems) {
+    Map<String, Map<String, Entry>> overrides = new LinkedHashMap<>();
+    for (Entry entry : entries) {
+      if (Key.find(entry.key()).isEmpty()) {
+        file(entry, topics, overrides, problems);
+      }
+    }
+    general = new TopicReader(scope.with(Map.of()), topics);
+    if (!(topics instanceof Topics.Listed list && overrides.keySet().containsAll(list.names()))) {
+      general.checkCombinations();
+    }
+    overrides.forEach(
+        (topic, own) -> {
+          var reader = new TopicReader(scope.with(own), topics);
+          reader.checkCombinations();
+          overridden.put(topic, reader);
+        });
+  }
+
+  TopicSettings settingsOf(String topic) {
+    return overridden.getOrDefault(topic, general).settingsOf(topic);
+  }
+
+  private static void file(
+      Entry entry,
+      Topics topics,
+      Map<String, Map<String, Entry>> overrides,
+      Collection<Problem> problems) {
+    List<TopicKey> readings = TopicKey.readings(entry.key());
+    List<TopicKey> read = readings.stream().filter(key -> topics.includes(key.topic())).toList();
+    if (!read.isEmpty()) {
+      TopicKey key =
+          read.stream().filter(one -> one.suits(entry.value())).findFirst().orElse(read.get(0));
+      overrides.computeIfAbsent(key.topic(), topic -> new LinkedHashMap<>()).put(key.name(), entry);
+    } else if (!readings.isEmpty()) {
+      problems.add(
+          entry.problem(
+              "is for the topic " + readings.get(0).topic() + ", which the pipeline does not read",
+              "Correct the topic's name here, or in topics or topics.regex"));
+    } else if (isPipelineKey(entry.key())) {
+      problems.add(
+          entry.problem(
+              "cannot be set for one topic", "Set it for the whole pipeline, or run two of them"));
+    } else {
+      problems.add(Spelling.unknown(entry));
+    }
+  }
+
+  private static boolean isPipelineKey(String text) {
+    return TopicKey.possibleEnds(text).stream()
+        .anyMatch(dot -> Key.find(text.substring(dot + 1)).isPresent());
+  }
+}

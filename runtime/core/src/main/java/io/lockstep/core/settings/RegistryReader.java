@@ -1,0 +1,172 @@
+package io.lockstep.core.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.formats.registry.RegistrySettings;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the {@code registry.*} keys. */
+final class RegistryReader {
+  /**
+   * What may follow {@code registry.ssl.}; each means what it means to Kafka after {@code ssl.}.
+   */
+  static final List<String> SSL_KEYS =
+      List.of(
+          "truststore.type",
+          "truststore.location",
+          "truststore.password",
+          "truststore.certificates",
+          "keystore.type",
+          "keystore.location",
+          "keystore.password",
+          "keystore.key",
+          "keystore.certificate.chain",
+          "key.password");
+
+  private RegistryReader() {}
+
+  static @Nullable RegistrySettings read(Scope scope) {
+    if (!scope.has(Key.REGISTRY_URL)) {
+      if (scope.has(Key.REGISTRY_USER)
+          || scope.has(Key.REGISTRY_PASSWORD)
+          || scope.has(Key.REGISTRY_TOKEN)
+          || !scope.family(Key.REGISTRY_SSL).isEmpty()) {
+        scope.refuse(
+            Key.REGISTRY_URL, "has no value, but other registry keys do", "Set it, or remove them");
+      }
+      return null;
+    }
+    List<URI> urls =
+        scope
+            .required(Key.REGISTRY_URL, RegistryReader::urls, "http://localhost:8081")
+            .orElse(List.of());
+    return new RegistrySettings(
+        urls.stream().map(RegistryReader::withoutLogin).toList(),
+        authorization(scope, loginOf(urls)),
+        tls(scope, urls));
+  }
+
+  private static List<URI> urls(String text) {
+    List<URI> urls = Parsers.list(text).stream().map(RegistryReader::url).toList();
+    if (urls.isEmpty()) {
+      throw notUrl();
+    }
+    if (urls.stream().map(URI::getUserInfo).filter(Objects::nonNull).distinct().count() > 1) {
+      throw new Invalid("holds different logins", "Use one login for all of the registry's URLs");
+    }
+    return urls;
+  }
+
+  private static URI url(String text) {
+    try {
+      URI url = new URI(text);
+      boolean plain = url.getRawQuery() == null && url.getRawFragment() == null;
+      if (text.matches("(?i)https?://[^/]++[^@]*+") && url.getHost() != null && plain) {
+        return url;
+      }
+      throw notUrl();
+    } catch (URISyntaxException e) {
+      throw notUrl();
+    }
+  }
+
+  private static Invalid notUrl() {
+    return new Invalid(
+        "is not a list of HTTP URLs",
+        "Write it as in https://registry:8081, with no _ in the host's name; a login is best put"
+            + " in registry.user and registry.password");
+  }
+
+  private static URI withoutLogin(URI url) {
+    String port = url.getPort() < 0 ? "" : ":" + url.getPort();
+    return URI.create(
+        url.getScheme().toLowerCase(Locale.ROOT) + "://" + url.getHost() + port + url.getRawPath());
+  }
+
+  private static String loginOf(List<URI> urls) {
+    return urls.stream().map(URI::getUserInfo).filter(Objects::nonNull).findAny().orElse("");
+  }
+
+  private static Supplier<@Nullable String> authorization(Scope scope, String loginInUrl) {
+    Supplier<String> user = scope.live(Key.REGISTRY_USER);
+    Supplier<String> password = scope.live(Key.REGISTRY_PASSWORD);
+    Supplier<String> token = scope.live(Key.REGISTRY_TOKEN);
+    boolean hasUser = scope.has(Key.REGISTRY_USER);
+    if (scope.has(Key.REGISTRY_PASSWORD) && !hasUser) {
+      scope.refuse(Key.REGISTRY_PASSWORD, "is set without a user", "Set registry.user too");
+    }
+    if (scope.has(Key.REGISTRY_TOKEN)) {
+      if (hasUser || !loginInUrl.isEmpty()) {
+        scope.refuse(Key.REGISTRY_TOKEN, "is set beside a user's login", "Keep one of the two");
+      } else if (!token.get().matches("\\p{Graph}*")) {
+        scope.refuse(
+            Key.REGISTRY_TOKEN,
+            "holds a space, or a character that a header cannot",
+            "Give the token alone, without the word Bearer");
+      }
+      return () -> "Bearer " + token.get().replaceAll("\\P{Graph}", "");
+    }
+    if (hasUser) {
+      if (!loginInUrl.isEmpty()) {
+        scope.refuse(
+            Key.REGISTRY_USER, "is set beside a login in registry.url", "Keep one of them");
+      }
+      return () -> basic(user.get() + ":" + password.get());
+    }
+    return () -> loginInUrl.isEmpty() ? null : basic(loginInUrl);
+  }
+
+  private static String basic(String login) {
+    String pair = login.contains(":") ? login : login + ":";
+    return "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+  }
+
+  private static @Nullable SSLContext tls(Scope scope, List<URI> urls) {
+    Map<String, Entry> entries = scope.family(Key.REGISTRY_SSL);
+    Map<String, String> ssl = new HashMap<>();
+    entries.forEach(
+        (name, entry) -> {
+          if (SSL_KEYS.contains(name)) {
+            scope
+                .read(entry, text -> name.endsWith(".type") ? storeType(text) : text)
+                .ifPresent(value -> ssl.put("ssl." + name, value));
+          } else {
+            String nearest = Key.REGISTRY_SSL + Spelling.nearest(name, SSL_KEYS);
+            scope.refuse(entry, "is not a setting", "The nearest one is " + nearest);
+          }
+        });
+    if (ssl.isEmpty() || urls.isEmpty()) {
+      return null;
+    }
+    if (urls.stream().noneMatch(url -> url.getScheme().equalsIgnoreCase("https"))) {
+      scope.refuse(Key.REGISTRY_URL, "is not https, but registry.ssl keys are set", "Use https");
+    }
+    try (var factory = new DefaultSslEngineFactory()) {
+      factory.configure(new ConfigDef().withClientSslSupport().parse(ssl));
+      return factory.sslContext();
+    } catch (KafkaException e) {
+      scope.refuse(
+          entries.values().iterator().next(),
+          "and the other registry.ssl keys name a store that cannot be loaded",
+          "Check each store's location, its type (JKS, PKCS12 or PEM) and its password");
+      return null;
+    }
+  }
+
+  private static String storeType(String text) {
+    return Parsers.oneOf(text, List.of("jks", "pkcs12", "pem")).toUpperCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,99 @@
+package io.lockstep.core.settings;
+
+import io.lockstep.api.problem.Problem;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The entries in force for the pipeline or for one topic. A value that cannot be read is noted as a
+ * problem and reading goes on without it, so that one run shows every mistake. An empty value
+ * counts as none, which lets a topic or {@code --set} take a setting back.
+ */
+final class Scope {
+  private final Map<String, Entry> entries;
+  private final Collection<Problem> problems;
+  private final Set<String> unreadable = new HashSet<>();
+
+  Scope(Map<String, Entry> entries, Collection<Problem> problems) {
+    this.entries = entries;
+    this.problems = problems;
+  }
+
+  /** This scope with some entries replaced. */
+  Scope with(Map<String, Entry> overrides) {
+    var merged = new LinkedHashMap<>(entries);
+    merged.putAll(overrides);
+    return new Scope(merged, problems);
+  }
+
+  boolean has(Key key) {
+    return !entry(key.toString()).value().isEmpty();
+  }
+
+  /** Whether every value asked for so far could be read. */
+  boolean isSound() {
+    return unreadable.isEmpty();
+  }
+
+  Entry entry(String name) {
+    return entries.getOrDefault(name, new Entry(name, "", ""));
+  }
+
+  /** The entries of a family, by what follows its prefix. */
+  Map<String, Entry> family(Key family) {
+    Map<String, Entry> members = new LinkedHashMap<>();
+    entries.forEach(
+        (name, entry) -> {
+          if (family.matches(name)) {
+            members.put(name.substring(family.toString().length()), entry);
+          }
+        });
+    return members;
+  }
+
+  <T> Optional<T> read(Entry entry, Function<String, T> parser) {
+    try {
+      String value = References.resolve(entry.value());
+      return value.isEmpty() ? Optional.empty() : Optional.of(parser.apply(value));
+    } catch (Invalid e) {
+      unreadable.add(entry.key());
+      refuse(entry, e.complaint(), e.remedy());
+      return Optional.empty();
+    }
+  }
+
+  <T> Optional<T> optional(Key key, Function<String, T> parser) {
+    return read(entry(key.toString()), parser);
+  }
+
+  <T> T orDefault(Key key, Function<String, T> parser) {
+    return optional(key, parser).orElseGet(() -> parser.apply(key.fallback()));
+  }
+
+  <T> Optional<T> required(Key key, Function<String, T> parser, String example) {
+    Optional<T> value = optional(key, parser);
+    if (value.isEmpty() && !unreadable.contains(entry(key.toString()).key())) {
+      refuse(key, "has no value", "Set it, as in " + key + "=" + example);
+    }
+    return value;
+  }
+
+  /** A secret that is read again at each use; empty if there is none. */
+  Supplier<String> live(Key key) {
+    return References.live(entry(key.toString()).value(), optional(key, text -> text).orElse(""));
+  }
+
+  void refuse(Key key, String complaint, String remedy) {
+    refuse(entry(key.toString()), complaint, remedy);
+  }
+
+  void refuse(Entry entry, String complaint, String remedy) {
+    problems.add(entry.problem(complaint, remedy));
+  }
+}

@@ -1,0 +1,197 @@
+package io.lockstep.core.settings;
+
+import io.lockstep.api.Login;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.problem.Problem;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a pipeline's settings, or throws one {@link Misconfiguration} with all that is wrong. */
+public final class SettingsFile {
+  private static final int MOST_DEFAULT_WORKERS = 4;
+
+  /** A batch is held as fetched, as encoded, and while the next is built; the rest is headroom. */
+  private static final int HEAP_PER_BATCH_BYTE = 8;
+
+  /** Stands in for topics that cannot be read, so that no override or group is blamed for it. */
+  private static final Topics ANY_TOPIC =
+      new Topics.Matching(Pattern.compile("(?s).*" + "()".repeat(99)));
+
+  private SettingsFile() {}
+
+  /**
+   * Reads a file.
+   *
+   * @param overrides each {@code key=value}, taken as it is; they win over the file
+   */
+  public static Settings load(Path file, List<String> overrides) {
+    Set<Problem> problems = new LinkedHashSet<>();
+    Map<String, Entry> entries = PropertiesText.read(file, problems);
+    for (String override : overrides) {
+      int equals = override.indexOf('=');
+      if (equals < 1) {
+        problems.add(new Problem("a --set has no key=value", "Write it as in --set workers=2"));
+      } else {
+        String key = override.substring(0, equals).strip();
+        entries.put(key, new Entry(key, override.substring(equals + 1).strip(), "--set"));
+      }
+    }
+    return read(entries, problems);
+  }
+
+  /** Reads keys and values that come from no file. */
+  public static Settings of(Map<String, String> values) {
+    Map<String, Entry> entries = new LinkedHashMap<>();
+    values.forEach((key, value) -> entries.put(key, new Entry(key, value.strip(), "")));
+    return read(entries, new LinkedHashSet<>());
+  }
+
+  private static Settings read(Map<String, Entry> entries, Set<Problem> problems) {
+    var scope = new Scope(entries, problems);
+    String name = scope.required(Key.NAME, SettingsFile::name, "orders").orElse("");
+    Map<String, String> kafka = KafkaSettings.read(scope);
+    Topics topics = topics(scope).orElse(ANY_TOPIC);
+    int cores = Runtime.getRuntime().availableProcessors();
+    var settings =
+        new Settings(
+            name,
+            kafka,
+            topics,
+            login(scope),
+            scope
+                .optional(Key.WORKERS, Parsers.number(1, 256))
+                .orElse(Math.min(cores, MOST_DEFAULT_WORKERS)),
+            scope.orDefault(Key.START_FROM, SettingsFile::startFrom),
+            RegistryReader.read(scope),
+            scope.orDefault(Key.BATCH_MAX_BYTES, Parsers.number(1, 1 << 30)),
+            Duration.ofMillis(scope.orDefault(Key.BATCH_MAX_WAIT_MS, Parsers.number(0, 60_000))),
+            listen(scope),
+            new PerTopic(scope, entries.values(), topics, problems)::settingsOf);
+    checkMemory(scope, settings);
+    if (topics instanceof Topics.Listed listed) {
+      problems.addAll(settings.tableClashes(listed.names()));
+    }
+    if (!problems.isEmpty()) {
+      throw new Misconfiguration(List.copyOf(problems));
+    }
+    return settings;
+  }
+
+  private static String name(String text) {
+    if (!text.matches("\\w[\\w.-]{0,99}")) {
+      throw new Invalid(
+          "cannot name a consumer group",
+          "Use up to 100 ASCII letters, digits, _, . and -, and start with neither . nor -"
+              + Parsers.commentHint(text));
+    }
+    return text;
+  }
+
+  private static Optional<Topics> topics(Scope scope) {
+    if (!scope.has(Key.TOPICS_REGEX)) {
+      return scope.required(
+          Key.TOPICS, SettingsFile::listed, "orders,refunds, or set topics.regex");
+    }
+    if (scope.has(Key.TOPICS)) {
+      scope.refuse(Key.TOPICS_REGEX, "is set beside topics", "Keep one of the two");
+      return Optional.empty();
+    }
+    return scope.required(Key.TOPICS_REGEX, SettingsFile::matching, "orders-.*");
+  }
+
+  private static Topics listed(String text) {
+    List<String> names = Parsers.list(text);
+    String legal = "(?!\\.\\.?$)[\\w.-]{1," + TopicKey.LONGEST_TOPIC + "}";
+    if (names.isEmpty() || !names.stream().allMatch(name -> name.matches(legal))) {
+      throw new Invalid(
+          "holds a name that Kafka does not allow",
+          "List names of ASCII letters, digits, _, . and -, with commas between; a pattern goes in"
+              + " topics.regex"
+              + Parsers.commentHint(text));
+    }
+    return new Topics.Listed(names);
+  }
+
+  private static Topics matching(String text) {
+    if (text.matches("(?s).*(\\s|,(?![0-9]*})).*")) {
+      throw new Invalid(
+          "holds a space or a comma, as no topic's name does",
+          "Put | between alternatives" + Parsers.commentHint(text));
+    }
+    try {
+      return new Topics.Matching(Pattern.compile(text));
+    } catch (PatternSyntaxException e) {
+      throw new Invalid(
+          "is not a regular expression (" + e.getDescription() + ")",
+          "Write it in Java's syntax, as in orders-.*");
+    }
+  }
+
+  private static Login login(Scope scope) {
+    String example = "jdbc:postgresql://localhost:5432/shop";
+    Supplier<String> password = scope.live(Key.CONNECTION_PASSWORD);
+    return new Login(
+        scope.required(Key.CONNECTION_URL, Addresses::jdbcUrl, example).orElse(""),
+        scope.optional(Key.CONNECTION_USER, text -> text).orElse(null),
+        () -> Optional.of(password.get()).filter(text -> !text.isEmpty()).orElse(null));
+  }
+
+  private static StartFrom startFrom(String text) {
+    if (text.equalsIgnoreCase("earliest")) {
+      return new StartFrom.Earliest();
+    }
+    if (text.equalsIgnoreCase("latest")) {
+      return new StartFrom.Latest();
+    }
+    if (text.matches("(?i)group:.+") && !text.contains(" #")) {
+      return new StartFrom.Group(text.substring("group:".length()).strip());
+    }
+    try {
+      return new StartFrom.At(OffsetDateTime.parse(text).toInstant());
+    } catch (DateTimeException e) {
+      throw new Invalid(
+          "is not a place to start",
+          "Write earliest, latest, group:ID, or an instant with its zone, as 2025-03-01T00:00:00Z"
+              + Parsers.commentHint(text));
+    }
+  }
+
+  private static Settings.@Nullable Listen listen(Scope scope) {
+    Key key = Key.HTTP_LISTEN;
+    if (scope.optional(key, "off"::equalsIgnoreCase).orElse(false)) {
+      return null;
+    }
+    return scope
+        .optional(key, text -> Addresses.listen(text, true))
+        .orElseGet(() -> Addresses.listen(key.fallback(), false));
+  }
+
+  private static void checkMemory(Scope scope, Settings settings) {
+    long needed = (long) settings.workers() * settings.batchMaxBytes() * HEAP_PER_BATCH_BYTE;
+    long heap = Runtime.getRuntime().maxMemory();
+    if (needed > heap) {
+      // The JVM keeps a little of what -Xmx names for itself.
+      long megabytes = ((needed + needed / 8) >> 20) + 1;
+      scope.refuse(
+          Key.BATCH_MAX_BYTES,
+          "times "
+              + settings.workers()
+              + " workers is over an eighth of the heap's "
+              + (heap >> 20)
+              + " MB",
+          "Lower it or workers, or set LOCKSTEP_JAVA_OPTS=-Xmx" + megabytes + "m");
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.lockstep.core.settings;
+
+import io.lockstep.api.problem.Problem;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Finds the key that the user most likely meant. */
+final class Spelling {
+  /** More than this is never compared, which bounds the work on a line of nonsense. */
+  private static final int LONGEST = 320;
+
+  private Spelling() {}
+
+  static Problem unknown(Entry entry) {
+    String key = entry.key();
+    if (key.length() <= LONGEST) {
+      String nearest = nearest(key, candidates(key));
+      // A stray line may be the rest of a password or of a private key, and is not repeated.
+      if (isSlip(key, nearest) || (key.matches("[\\w.-]+") && entry.value().matches("[^=].*"))) {
+        return entry.problem("is not a setting", "The nearest one is " + nearest);
+      }
+    }
+    return new Problem(
+        (entry.origin().isEmpty() ? "an entry" : entry.origin()) + " is not a setting",
+        "Write key=value, start a comment with #, and end a line that goes on with a backslash");
+  }
+
+  private static List<String> candidates(String typed) {
+    if (KafkaSettings.names().contains(typed)) {
+      return List.of(Key.KAFKA + typed);
+    }
+    List<String> candidates = new ArrayList<>();
+    for (Key key : Key.values()) {
+      candidates.add(spelled(key, typed));
+      for (int dot : key.isPerTopic() ? TopicKey.possibleEnds(typed) : List.<Integer>of()) {
+        candidates.add(typed.substring(0, dot + 1) + spelled(key, typed.substring(dot + 1)));
+      }
+    }
+    return candidates;
+  }
+
+  private static String spelled(Key key, String typed) {
+    String member = typed.substring(typed.lastIndexOf('.') + 1);
+    return key
+        + (!key.isFamily() ? "" : member.isEmpty() || member.equals(typed) ? "NAME" : member);
+  }
+
+  static String nearest(String typed, Collection<String> known) {
+    record Scored(String name, int distance) {}
+    return known.stream()
+        .map(name -> new Scored(name, distance(typed, name)))
+        .min(Comparator.comparingInt(Scored::distance).thenComparing(Scored::name))
+        .orElseThrow()
+        .name();
+  }
+
+  /** Whether two names are no further apart than a slip of the fingers. */
+  static boolean isSlip(String typed, String known) {
+    return distance(typed, known) <= 2;
+  }
+
+  /** Levenshtein's distance, blind to case and to the choice of separator. */
+  private static int distance(String typed, String known) {
+    String a = fold(typed);
+    String b = fold(known);
+    int[] row = IntStream.rangeClosed(0, b.length()).toArray();
+    for (int i = 0; i < a.length(); i++) {
+      int diagonal = row[0]++;
+      for (int j = 0; j < b.length(); j++) {
+        int replaced = diagonal + (a.charAt(i) == b.charAt(j) ? 0 : 1);
+        diagonal = row[j + 1];
+        row[j + 1] = Math.min(replaced, Math.min(row[j], diagonal) + 1);
+      }
+    }
+    return row[b.length()];
+  }
+
+  private static String fold(String name) {
+    String head = name.substring(0, Math.min(name.length(), LONGEST));
+    return head.toLowerCase(Locale.ROOT).replace('_', '.').replace('-', '.');
+  }
+}

@@ -1,0 +1,84 @@
+package io.lockstep.core.settings;
+
+import io.lockstep.api.table.TableName;
+import io.lockstep.api.table.TableName.Identifier;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The {@code table} setting. It is split into identifiers before a topic's text is put in, so that
+ * text can never add a schema or end a quote.
+ */
+record TableTemplate(TableName name) {
+  private static final Pattern SLOT = Pattern.compile("\\{(topic|[1-9][0-9]?)}");
+  private static final String PART =
+      "(\"(?:[^\"\\x00]++|\"\")++\"|`(?:[^`\\x00]++|``)++`"
+          + "|(?:[\\p{L}\\p{M}\\p{N}_$]++|\\{(?:topic|[1-9][0-9]?)})++)";
+  private static final Pattern NAME = Pattern.compile("(?:" + PART + "\\h*+\\.\\h*+)?" + PART);
+
+  static TableTemplate parse(String text, Topics topics) {
+    Matcher parts = NAME.matcher(text);
+    if (!parts.matches()) {
+      throw new Invalid(
+          "is not a table's name as SQL reads it",
+          "Write name or schema.name, with double quotes around a part that holds more than"
+              + " letters, digits, _, {topic} and {1}"
+              + Parsers.commentHint(text));
+    }
+    int groups = topics instanceof Topics.Matching m ? m.pattern().matcher("").groupCount() : 0;
+    for (Matcher slot = SLOT.matcher(text); slot.find(); ) {
+      if (!slot.group(1).equals("topic") && Integer.parseInt(slot.group(1)) > groups) {
+        throw new Invalid(
+            "uses " + slot.group() + ", but topics.regex has no such group",
+            "Put that part of topics.regex in parentheses, or use {topic}");
+      }
+    }
+    Identifier schema = parts.group(1) == null ? null : identifier(parts.group(1));
+    return new TableTemplate(new TableName(schema, identifier(parts.group(2))));
+  }
+
+  /** Whether two topics that get the same name were meant to. */
+  boolean isShareable() {
+    return !name.toString().contains("{topic}");
+  }
+
+  TableName fill(String topic, Topics topics) {
+    Identifier schema = name.schema();
+    return new TableName(
+        schema == null ? null : fill(schema, topic, topics), fill(name.table(), topic, topics));
+  }
+
+  private static Identifier fill(Identifier part, String topic, Topics topics) {
+    String text =
+        SLOT.matcher(part.text())
+            .replaceAll(
+                slot -> Matcher.quoteReplacement(plain(pick(slot.group(1), topic, topics))));
+    if (text.isEmpty()) {
+      throw new Invalid(
+          "gives the topic " + topic + " an empty name",
+          "Change topics.regex, or set topic." + topic + ".table");
+    }
+    return new Identifier(text, part.quoted());
+  }
+
+  private static String pick(String slot, String topic, Topics topics) {
+    if (!slot.equals("topic") && topics instanceof Topics.Matching matching) {
+      Matcher groups = matching.pattern().matcher(topic);
+      return groups.matches() ? Objects.toString(groups.group(Integer.parseInt(slot)), "") : "";
+    }
+    return topic;
+  }
+
+  private static String plain(String text) {
+    return text.toLowerCase(Locale.ROOT).replace('.', '_').replace('-', '_');
+  }
+
+  private static Identifier identifier(String part) {
+    String quote = part.substring(0, 1);
+    return quote.equals("\"") || quote.equals("`")
+        ? new Identifier(part.substring(1, part.length() - 1).replace(quote + quote, quote), true)
+        : new Identifier(part, false);
+  }
+}

@@ -1,0 +1,124 @@
+package io.lockstep.core.settings;
+
+import static io.lockstep.core.settings.Parsers.choice;
+
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.table.TableName;
+import io.lockstep.core.settings.TopicSettings.BadRecords;
+import io.lockstep.core.settings.TopicSettings.Deletes;
+import io.lockstep.core.settings.TopicSettings.Envelope;
+import io.lockstep.core.settings.TopicSettings.NulCharacters;
+import io.lockstep.core.settings.TopicSettings.OwnSql;
+import io.lockstep.core.settings.TopicSettings.Tombstones;
+import io.lockstep.core.settings.TopicSettings.Truncates;
+import io.lockstep.core.settings.TopicSettings.UnknownFields;
+import io.lockstep.formats.Format;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the keys that may differ from topic to topic. */
+final class TopicReader {
+  private record Deletion(Deletes kind, @Nullable String mark) {}
+
+  private final Scope scope;
+  private final Topics topics;
+  private final TableTemplate template;
+  private final TopicSettings settings;
+
+  TopicReader(Scope scope, Topics topics) {
+    this.scope = scope;
+    this.topics = topics;
+    this.template = scope.orDefault(Key.TABLE, text -> TableTemplate.parse(text, topics));
+    this.settings = read(scope, template);
+  }
+
+  /** Notes the settings that contradict each other, unless a stand-in might be to blame. */
+  void checkCombinations() {
+    if (scope.isSound()) {
+      new Combinations(scope, settings).check();
+    }
+  }
+
+  TopicSettings settingsOf(String topic) {
+    TableName table;
+    try {
+      table = template.fill(topic, topics);
+    } catch (Invalid e) {
+      Entry entry = scope.entry(Key.TABLE.toString());
+      throw new Misconfiguration(List.of(entry.problem(e.complaint(), e.remedy())));
+    }
+    return settings.withTable(table);
+  }
+
+  private static TopicSettings read(Scope scope, TableTemplate template) {
+    Envelope envelope = scope.orDefault(Key.ENVELOPE, choice(Envelope.class));
+    WriteMode mode =
+        scope
+            .optional(Key.WRITE_MODE, choice(WriteMode.class))
+            .orElse(envelope == Envelope.DEBEZIUM ? WriteMode.UPSERT : WriteMode.INSERT);
+    var sql =
+        new OwnSql(
+            scope.optional(Key.WRITE_SQL, text -> text).orElse(""),
+            scope.optional(Key.WRITE_SQL_COLUMNS, text -> text).orElse(""));
+    Deletion deletion = scope.orDefault(Key.DELETES, TopicReader::deletion);
+    return new TopicSettings(
+        template.name(),
+        template.isShareable(),
+        scope.orDefault(
+            Key.VALUE_FORMAT, choice(EnumSet.complementOf(EnumSet.of(Format.LONG, Format.INT)))),
+        scope.orDefault(Key.KEY_FORMAT, choice(Format.class)),
+        envelope,
+        mode,
+        mode == WriteMode.SQL ? sql : null,
+        names(scope, Key.KEY_COLUMNS),
+        scope.optional(Key.VERSION_COLUMN, Parsers::name).orElse(null),
+        scope
+            .optional(Key.TOMBSTONES, choice(Tombstones.class))
+            .orElse(mode.updatesRows() ? Tombstones.DELETE : Tombstones.SKIP),
+        deletion.kind(),
+        deletion.mark(),
+        scope.orDefault(Key.TRUNCATES, choice(Truncates.class)),
+        byColumn(scope, Key.COLUMN, Parsers::source),
+        Set.copyOf(names(scope, Key.FIELDS_INCLUDE)),
+        Set.copyOf(names(scope, Key.FIELDS_EXCLUDE)),
+        scope.orDefault(Key.AUTO_CREATE, Parsers::bool),
+        scope.optional(Key.UNKNOWN_FIELDS, choice(UnknownFields.class)).orElse(null),
+        scope.optional(Key.EPOCH_UNIT, Parsers::epochUnit).orElse(null),
+        byColumn(scope, Key.EPOCH_UNIT_OF_COLUMN, Parsers::epochUnit),
+        scope.orDefault(Key.TIME_ZONE, Parsers::zone),
+        scope.orDefault(Key.NUL_CHARACTERS, choice(NulCharacters.class)),
+        scope.orDefault(Key.BAD_RECORDS, choice(BadRecords.class)));
+  }
+
+  private static List<String> names(Scope scope, Key key) {
+    return scope.optional(key, Parsers::names).orElse(List.of());
+  }
+
+  /** In the file's order, which a created table's columns then have. */
+  private static <T> Map<String, T> byColumn(Scope scope, Key family, Function<String, T> parser) {
+    Map<String, T> values = new LinkedHashMap<>();
+    scope
+        .family(family)
+        .forEach(
+            (column, entry) ->
+                scope
+                    .read(entry, text -> Map.entry(Parsers.name(column), parser.apply(text)))
+                    .ifPresent(pair -> values.put(pair.getKey(), pair.getValue())));
+    return Collections.unmodifiableMap(values);
+  }
+
+  private static Deletion deletion(String text) {
+    if (text.matches("(?i)mark\\h*:\\h*\\H.*")) {
+      return new Deletion(Deletes.MARK, Parsers.name(text.substring(text.indexOf(':') + 1)));
+    }
+    String word = Parsers.oneOf(text, List.of("delete", "skip", "mark:COLUMN"));
+    return new Deletion(word.equals("skip") ? Deletes.SKIP : Deletes.DELETE, null);
+  }
+}
