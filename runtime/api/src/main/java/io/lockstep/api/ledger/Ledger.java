@@ -2,6 +2,7 @@ package io.lockstep.api.ledger;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pipeline's bookkeeping. Each call is one transaction, and throws {@link
@@ -32,8 +33,11 @@ public interface Ledger {
   /** Every partition's row, sorted by partition. */
   List<Standing> standings();
 
-  /** Notes why a partition waits, unless it has moved on from {@code at}. */
-  void hold(Position at, Hold hold);
+  /**
+   * Notes why a partition waits, or with null that it no longer does, unless it has moved on from
+   * {@code at}.
+   */
+  void hold(Position at, @Nullable Hold hold);
 
   /**
    * Moves positions at a person's word, all or none. Each starts a new generation with the given

@@ -1,0 +1,156 @@
+package io.lockstep.core.commit;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.batch.Batch;
+import io.lockstep.api.batch.Outcome;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.RecordId;
+import io.lockstep.api.problem.Outage;
+import io.lockstep.api.problem.ProblemException;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.log.Records;
+import io.lockstep.core.log.Topic;
+import io.lockstep.core.mapping.Mapper;
+import io.lockstep.core.settings.Settings;
+import io.lockstep.core.settings.TopicSettings.BadRecords;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/**
+ * Takes fetched records into the database: as one batch if all goes well, and as several if records
+ * are bad or tables change. It serves one thread. The argument for it is in docs/design.md.
+ */
+public final class Delivery {
+  /** Each failed try narrows the batch or renews a description, so this many mean no headway. */
+  private static final int MOST_TRIES_WITHOUT_COMMIT = 1_000;
+
+  private final Settings settings;
+  private final Broker broker;
+  private final Sink sink;
+  private final Mapper mapper;
+  private final CommitMeters meters;
+
+  public Delivery(Settings settings, Broker broker, Sink sink, Mapper mapper, CommitMeters meters) {
+    this.settings = settings;
+    this.broker = broker;
+    this.sink = sink;
+    this.mapper = mapper;
+    this.meters = meters;
+  }
+
+  /** Delivers the slices, or as much of them as it gets to before {@code givingUp} turns true. */
+  public Report deliver(List<Slice> slices, BooleanSupplier givingUp) {
+    try {
+      Backlog backlog = new Backlog(fromStoredTopics(slices));
+      drain(backlog, givingUp);
+      Map<Partition, Verdict> verdicts = backlog.verdicts();
+      for (Verdict verdict : verdicts.values()) {
+        if (verdict.hold() != null) {
+          sink.ledger().hold(verdict.position(), verdict.hold());
+        }
+      }
+      return new Report(verdicts, null);
+    } catch (ProblemException e) {
+      meters.retried();
+      return new Report(Map.of(), e.problem());
+    }
+  }
+
+  /**
+   * Records carry no topic id. But ids are never reused: if a topic has the stored id now, after
+   * the fetch, then it had it during the fetch.
+   */
+  private List<Slice> fromStoredTopics(List<Slice> slices) {
+    Map<String, Topic> topics =
+        broker.describe(slices.stream().map(slice -> slice.partition().topic()).collect(toSet()));
+    return slices.stream()
+        .filter(
+            slice -> {
+              Topic topic = topics.get(slice.partition().topic());
+              return topic != null && topic.id().equals(slice.from().topicId());
+            })
+        .toList();
+  }
+
+  private void drain(Backlog backlog, BooleanSupplier givingUp) {
+    int tries = 0;
+    while (!backlog.isEmpty() && !givingUp.getAsBoolean()) {
+      if (++tries > MOST_TRIES_WITHOUT_COMMIT) {
+        throw new Outage("the tables change faster than a batch commits", "Let the changes finish");
+      }
+      Draft draft = new Draft(backlog, settings, mapper);
+      if (draft.isEmpty()) {
+        backlog.reconsider();
+        continue;
+      }
+      Batch batch = draft.batch();
+      Outcome outcome = meters.timeCommit(() -> sink.commit(batch));
+      if (outcome instanceof Outcome.Committed) {
+        batch.advances().forEach(advance -> backlog.stored(advance.to()));
+        backlog.reconsider();
+        meters.committed(draft, batch);
+        tries = 0;
+      } else if (outcome instanceof Outcome.Fenced) {
+        meters.fenced();
+        return;
+      } else {
+        learn(outcome, draft, backlog);
+      }
+    }
+  }
+
+  private void learn(Outcome failure, Draft draft, Backlog backlog) {
+    if (failure instanceof Outcome.Rejected rejected) {
+      rejected(rejected.refusals(), draft, backlog);
+    } else if (failure instanceof Outcome.Outdated outdated) {
+      mapper.forget(draft.topic(outdated.write()));
+      backlog.reconsider();
+    } else if (failure instanceof Outcome.Blocked blocked) {
+      blocked(blocked, draft, backlog);
+      backlog.reconsider();
+    } else if (failure instanceof Outcome.Unavailable unavailable) {
+      throw new Outage(unavailable.problem());
+    } else {
+      // It may have committed. Only the stored offsets can tell, and they are read next.
+      throw new Outage(((Outcome.Unknown) failure).problem());
+    }
+  }
+
+  private void rejected(List<Outcome.Refusal> refusals, Draft draft, Backlog backlog) {
+    if (refusals.isEmpty()) {
+      halve(draft, backlog);
+    }
+    for (Outcome.Refusal refusal : refusals) {
+      RecordId record = draft.record(refusal.write(), refusal.origin());
+      if (settings.topic(record.partition().topic()).badRecords() == BadRecords.STOP) {
+        backlog.stop(record, Holds.badRecord(record, refusal.fault()));
+        backlog.endBatchBefore(record);
+        return;
+      }
+      backlog.refuse(record, refusal.fault());
+      backlog.endBatchBefore(new RecordId(record.partition(), record.offset() + 1));
+    }
+  }
+
+  /** No row is refused in its turn, yet together they are. */
+  private static void halve(Draft draft, Backlog backlog) {
+    List<ConsumerRecord<byte[], byte[]>> written = draft.written();
+    if (written.size() > 1) {
+      backlog.endBatchBefore(Records.id(written.get(written.size() / 2)));
+    }
+  }
+
+  private void blocked(Outcome.Blocked blocked, Draft draft, Backlog backlog) {
+    if (blocked.origin().isPresent()) {
+      RecordId record = draft.record(blocked.write(), blocked.origin().getAsInt());
+      backlog.stop(record, Holds.obstacle(record.partition(), blocked.problem()));
+    } else {
+      draft.stop(
+          draft.topic(blocked.write()), partition -> Holds.obstacle(partition, blocked.problem()));
+    }
+  }
+}

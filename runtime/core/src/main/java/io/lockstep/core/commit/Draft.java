@@ -1,0 +1,183 @@
+package io.lockstep.core.commit;
+
+import io.lockstep.api.batch.Advance;
+import io.lockstep.api.batch.Batch;
+import io.lockstep.api.batch.Write;
+import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.RecordId;
+import io.lockstep.api.problem.Fault;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.problem.Obstacle;
+import io.lockstep.core.log.Records;
+import io.lockstep.core.mapping.Mapped;
+import io.lockstep.core.mapping.Mapper;
+import io.lockstep.core.settings.Settings;
+import io.lockstep.core.settings.TopicSettings.BadRecords;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One batch, made from the front of a backlog. Every record below an advance's new offset is a row,
+ * a dead letter, or passed over by the settings.
+ */
+final class Draft {
+  private final Backlog backlog;
+  private final Settings settings;
+  private final Mapper mapper;
+
+  private final List<Slice> parts = new ArrayList<>();
+  private final List<Advance> advances = new ArrayList<>();
+  private final List<Write> writes = new ArrayList<>();
+  private final List<List<ConsumerRecord<byte[], byte[]>>> recordsOfWrites = new ArrayList<>();
+  private final List<DeadLetter> deadLetters = new ArrayList<>();
+  private int passedOver;
+
+  Draft(Backlog backlog, Settings settings, Mapper mapper) {
+    this.backlog = backlog;
+    this.settings = settings;
+    this.mapper = mapper;
+    mapper.recycle();
+    for (String topic : backlog.topics()) {
+      try {
+        add(topic);
+      } catch (Obstacle e) {
+        stop(topic, partition -> Holds.obstacle(partition, e.problem()));
+      } catch (Misconfiguration e) {
+        stop(topic, partition -> Holds.settings(partition, e.problem()));
+      }
+    }
+  }
+
+  boolean isEmpty() {
+    return advances.isEmpty();
+  }
+
+  Batch batch() {
+    return new Batch(advances, List.of(), writes, deadLetters);
+  }
+
+  List<Slice> parts() {
+    return parts;
+  }
+
+  int passedOver() {
+    return passedOver;
+  }
+
+  /** The record behind a row. */
+  RecordId record(int write, int origin) {
+    return Records.id(recordsOfWrites.get(write).get(origin));
+  }
+
+  String topic(int write) {
+    return recordsOfWrites.get(write).get(0).topic();
+  }
+
+  /** The records that were mapped for the writes, in order. */
+  List<ConsumerRecord<byte[], byte[]>> written() {
+    return recordsOfWrites.stream().flatMap(List::stream).toList();
+  }
+
+  /** Stops the topic's partitions in this batch where they stand. */
+  void stop(String topic, Function<Partition, Hold> hold) {
+    for (Slice slice : backlog.front(topic)) {
+      if (!slice.records().isEmpty()) {
+        backlog.stop(Records.id(slice.records().get(0)), hold.apply(slice.partition()));
+      }
+    }
+    mapper.forget(topic);
+  }
+
+  private void add(String topic) {
+    List<ConsumerRecord<byte[], byte[]>> records = unrefused(backlog.front(topic));
+    Map<RecordId, Fault> bad = new HashMap<>(backlog.refused());
+    String table = null;
+    if (!records.isEmpty()) {
+      Mapped mapped = mapper.map(topic, records);
+      Write write = mapped.write();
+      table = write == null ? null : write.target().table().name();
+      if (table != null && stoppedForOtherTable(topic, table)) {
+        return;
+      }
+      accept(topic, records, mapped, bad);
+    }
+    for (Slice part : backlog.front(topic)) {
+      advanceOver(part, table, bad);
+    }
+  }
+
+  private List<ConsumerRecord<byte[], byte[]>> unrefused(List<Slice> slices) {
+    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+    slices.forEach(slice -> records.addAll(slice.records()));
+    if (!backlog.refused().isEmpty()) {
+      records.removeIf(record -> backlog.refused().containsKey(Records.id(record)));
+    }
+    return records;
+  }
+
+  /** A changed setting must not split a partition over two tables unnoticed. */
+  private boolean stoppedForOtherTable(String topic, String table) {
+    boolean stopped = false;
+    for (Slice slice : backlog.front(topic)) {
+      Position from = slice.from();
+      if (from.table() != null && !from.table().equals(table) && !slice.records().isEmpty()) {
+        backlog.stop(Records.id(slice.records().get(0)), Holds.otherTable(from, table));
+        stopped = true;
+      }
+    }
+    if (stopped) {
+      backlog.endBatchBefore(new RecordId(new Partition(topic, 0), 0));
+    }
+    return stopped;
+  }
+
+  private void accept(
+      String topic,
+      List<ConsumerRecord<byte[], byte[]>> records,
+      Mapped mapped,
+      Map<RecordId, Fault> bad) {
+    if (mapped.taken() < records.size()) {
+      backlog.endBatchBefore(Records.id(records.get(mapped.taken())));
+    }
+    for (Mapped.Bad found : mapped.bad()) {
+      RecordId record = Records.id(records.get(found.origin()));
+      if (settings.topic(topic).badRecords() == BadRecords.STOP) {
+        backlog.stop(record, Holds.badRecord(record, found.fault()));
+      } else {
+        bad.put(record, found.fault());
+      }
+    }
+    if (mapped.write() != null) {
+      writes.add(mapped.write());
+      recordsOfWrites.add(records.subList(0, mapped.taken()));
+    }
+    passedOver += mapped.passedOver();
+  }
+
+  private void advanceOver(Slice part, @Nullable String table, Map<RecordId, Fault> bad) {
+    Position from = part.from();
+    long badRun = part.records().isEmpty() ? from.badRun() : 0;
+    if (!bad.isEmpty()) {
+      badRun = from.badRun();
+      for (ConsumerRecord<byte[], byte[]> record : part.records()) {
+        RecordId id = new RecordId(part.partition(), record.offset());
+        Fault fault = bad.get(id);
+        badRun = fault == null ? 0 : badRun + 1;
+        if (fault != null) {
+          deadLetters.add(Records.deadLetter(record, id + ": " + fault));
+        }
+      }
+    }
+    String written = from.table() == null ? table : from.table();
+    parts.add(part);
+    advances.add(new Advance(from, from.advanced(part.end(), part.endEpoch(), written, badRun)));
+  }
+}

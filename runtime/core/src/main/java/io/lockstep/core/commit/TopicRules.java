@@ -1,0 +1,92 @@
+package io.lockstep.core.commit;
+
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.api.table.Catalog;
+import io.lockstep.api.table.TableName;
+import io.lockstep.core.log.Topic;
+import io.lockstep.core.settings.Settings;
+import io.lockstep.core.settings.TopicSettings.Truncates;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The rules of the settings that can only be held against topics once these are known. */
+public final class TopicRules {
+  private final Settings settings;
+  private final Catalog catalog;
+
+  public TopicRules(Settings settings, Catalog catalog) {
+    this.settings = settings;
+    this.catalog = catalog;
+  }
+
+  /** The problem of each of the topics that has one, given all that the pipeline has stored. */
+  public Map<String, Problem> problems(Collection<Topic> topics, Collection<Standing> standings) {
+    Set<String> known = new HashSet<>();
+    Set<String> written = new HashSet<>();
+    topics.forEach(topic -> known.add(topic.name()));
+    for (Standing standing : standings) {
+      Position position = standing.position();
+      String topic = position.partition().topic();
+      if (settings.topics().includes(topic)) {
+        known.add(topic);
+      }
+      if (position.table() != null) {
+        written.add(topic);
+      }
+    }
+
+    Map<String, Problem> problems = new TreeMap<>();
+    for (String topic : List.copyOf(known)) {
+      try {
+        settings.topic(topic);
+      } catch (Misconfiguration e) {
+        problems.put(topic, e.problem());
+        known.remove(topic);
+      }
+    }
+    if (!settings.tableClashes(known, this::identity).isEmpty()) {
+      // The topic that got there first keeps its table.
+      known.stream()
+          .filter(topic -> !written.contains(topic))
+          .forEach(topic -> clash(topic, known).ifPresent(clash -> problems.put(topic, clash)));
+    }
+    for (Topic topic : topics) {
+      if (known.contains(topic.name()) && truncatesOutOfOrder(topic)) {
+        problems.put(
+            topic.name(),
+            new Problem(
+                "truncates=apply needs a topic of one partition, as nothing else puts a truncate in"
+                    + " order with all rows, and "
+                    + topic.name()
+                    + " has more",
+                "Set truncates to reject or skip"));
+      }
+    }
+    problems.keySet().retainAll(topics.stream().map(Topic::name).toList());
+    return problems;
+  }
+
+  private Optional<Problem> clash(String topic, Set<String> known) {
+    String table = identity(settings.topic(topic).table());
+    List<String> rivals =
+        known.stream().filter(t -> identity(settings.topic(t).table()).equals(table)).toList();
+    return settings.tableClashes(rivals, this::identity).stream().findFirst();
+  }
+
+  private boolean truncatesOutOfOrder(Topic topic) {
+    return topic.partitionCount() > 1
+        && settings.topic(topic.name()).truncates() == Truncates.APPLY;
+  }
+
+  private String identity(TableName name) {
+    return name.schema() + "." + catalog.cut(name.table().text());
+  }
+}

@@ -1,0 +1,71 @@
+package io.lockstep.core.kafka;
+
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.AUTO_OFFSET_RESET_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.CLIENT_ID_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.FETCH_MAX_BYTES_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_ID_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_INSTANCE_ID_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_PROTOCOL_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ISOLATION_LEVEL_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.MAX_POLL_RECORDS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.METADATA_MAX_AGE_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.METRIC_REPORTER_CLASSES_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.RECEIVE_BUFFER_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG;
+
+import io.lockstep.core.settings.Settings;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+
+/** A consumer's configuration: Lockstep's defaults, the user's keys, then what must not change. */
+final class ConsumerSettings {
+  private static final long MOST_FETCH_BYTES = 8 << 20;
+
+  private ConsumerSettings() {}
+
+  /** For a consumer that reads on its own, outside the group. */
+  static Map<String, Object> reader(Settings settings, String clientId, int brokers) {
+    Map<String, Object> config = new HashMap<>(settings.kafka());
+    config.putIfAbsent(FETCH_MAX_BYTES_CONFIG, fetchBytes(settings.workers(), brokers));
+    config.putIfAbsent(MAX_POLL_RECORDS_CONFIG, 50_000);
+    config.putIfAbsent(RECEIVE_BUFFER_CONFIG, -1); // The kernel sizes it to the link.
+    config.putIfAbsent(METADATA_MAX_AGE_CONFIG, 10_000); // How soon new partitions are noticed.
+    config.putIfAbsent(METRIC_REPORTER_CLASSES_CONFIG, "");
+    config.putIfAbsent(ENABLE_METRICS_PUSH_CONFIG, false);
+
+    config.put(CLIENT_ID_CONFIG, clientId);
+    config.put(ISOLATION_LEVEL_CONFIG, "read_committed");
+    config.put(ENABLE_AUTO_COMMIT_CONFIG, false);
+    config.put(AUTO_OFFSET_RESET_CONFIG, "none");
+    config.put(ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+    return config;
+  }
+
+  /** For a worker's consumer. */
+  static Map<String, Object> member(Settings settings, String clientId, int worker, int brokers) {
+    Map<String, Object> config = reader(settings, clientId, brokers);
+    config.put(GROUP_ID_CONFIG, settings.name());
+    config.computeIfPresent(GROUP_INSTANCE_ID_CONFIG, (key, process) -> process + "-" + worker);
+    // Under the newer protocol these are the broker's to set, and the client refuses them.
+    if (!"consumer".equalsIgnoreCase(settings.kafka().get(GROUP_PROTOCOL_CONFIG))) {
+      // A killed worker keeps its partitions for this long.
+      config.putIfAbsent(SESSION_TIMEOUT_MS_CONFIG, 10_000);
+      config.putIfAbsent(HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+      config.putIfAbsent(
+          PARTITION_ASSIGNMENT_STRATEGY_CONFIG, CooperativeStickyAssignor.class.getName());
+    }
+    return config;
+  }
+
+  /** Each worker may hold a fetch from every broker; all together get an eighth of the heap. */
+  private static int fetchBytes(int workers, int brokers) {
+    long share = Runtime.getRuntime().maxMemory() / 8 / workers / Math.max(1, brokers);
+    return (int) Math.min(share, MOST_FETCH_BYTES);
+  }
+}

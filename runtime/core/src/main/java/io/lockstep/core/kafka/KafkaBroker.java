@@ -1,0 +1,181 @@
+package io.lockstep.core.kafka;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.problem.Outage;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.log.Topic;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Asks a real cluster, through Kafka's admin client. */
+public final class KafkaBroker implements Broker, AutoCloseable {
+  private static final int ANSWER_MS = 5_000;
+
+  private final Admin admin;
+  private final KafkaFailures failures;
+
+  public KafkaBroker(Map<String, String> kafka) {
+    Map<String, Object> config = new HashMap<>(kafka);
+    config.put(AdminClientConfig.CLIENT_ID_CONFIG, "lockstep-admin");
+    // Whatever the consumers are told, a silent cluster must be named within seconds.
+    config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, ANSWER_MS);
+    config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, ANSWER_MS);
+    config.putIfAbsent(AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG, "");
+    failures = new KafkaFailures(kafka);
+    admin = failures.construct(() -> Admin.create(config));
+  }
+
+  @Override
+  public int brokerCount() {
+    return await(admin.describeCluster().nodes()).size();
+  }
+
+  @Override
+  public Set<String> topics() {
+    return await(admin.listTopics().names());
+  }
+
+  @Override
+  public Map<String, Topic> describe(Collection<String> topics) {
+    return admin.describeTopics(topics).topicNameValues().values().stream()
+        .flatMap(answer -> awaitUnless(UnknownTopicOrPartitionException.class, answer).stream())
+        .collect(toMap(TopicDescription::name, KafkaBroker::topic));
+  }
+
+  @Override
+  public Map<Partition, Long> starts(Collection<Partition> partitions) {
+    return offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  @Override
+  public Map<Partition, Long> ends(Collection<Partition> partitions) {
+    return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  @Override
+  public Map<Partition, Long> stableEnds(Collection<Partition> partitions) {
+    return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+  }
+
+  @Override
+  public Map<Partition, Long> offsetsAt(Collection<Partition> partitions, Instant instant) {
+    // The ends come first, so that a record which arrives in between is not passed over.
+    Map<Partition, Long> offsets = stableEnds(partitions);
+    // Negative timestamps are the protocol's codes for "earliest" and "latest".
+    OffsetSpec spec = OffsetSpec.forTimestamp(Math.max(0, instant.toEpochMilli()));
+    Map<Partition, Long> found = offsets(partitions, spec, IsolationLevel.READ_COMMITTED);
+    found.values().removeIf(offset -> offset < 0);
+    offsets.putAll(found);
+    return offsets;
+  }
+
+  @Override
+  public Optional<Duration> tombstoneLife(String topic) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    return awaitUnless(AuthorizationException.class, admin.describeConfigs(List.of(resource)).all())
+        .map(configs -> configs.get(resource))
+        .filter(KafkaBroker::compacts)
+        .map(config -> config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG))
+        .map(entry -> Duration.ofMillis(Long.parseLong(entry.value())));
+  }
+
+  @Override
+  public Map<Partition, Long> committed(String group) {
+    Map<TopicPartition, OffsetAndMetadata> committed =
+        new HashMap<>(await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()));
+    committed.values().removeIf(offset -> offset == null);
+    return Partitions.offsets(committed, OffsetAndMetadata::offset);
+  }
+
+  @Override
+  public List<String> members(String group) {
+    return awaitUnless(
+            GroupIdNotFoundException.class, admin.describeConsumerGroups(List.of(group)).all())
+        .stream()
+        .flatMap(groups -> groups.values().stream())
+        .flatMap(description -> description.members().stream())
+        .map(MemberDescription::clientId)
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+
+  private static Topic topic(TopicDescription description) {
+    Set<Integer> leaderless =
+        description.partitions().stream()
+            .filter(partition -> partition.leader() == null || partition.leader().isEmpty())
+            .map(TopicPartitionInfo::partition)
+            .collect(toSet());
+    return new Topic(
+        description.name(),
+        description.topicId().toString(),
+        description.partitions().size(),
+        leaderless);
+  }
+
+  private static boolean compacts(Config config) {
+    var policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG);
+    return policy != null && policy.value().contains(TopicConfig.CLEANUP_POLICY_COMPACT);
+  }
+
+  private Map<Partition, Long> offsets(
+      Collection<Partition> partitions, OffsetSpec spec, IsolationLevel isolation) {
+    Map<TopicPartition, OffsetSpec> specs =
+        partitions.stream().collect(toMap(Partitions::toKafka, partition -> spec));
+    return Partitions.offsets(
+        await(admin.listOffsets(specs, new ListOffsetsOptions(isolation)).all()),
+        ListOffsetsResultInfo::offset);
+  }
+
+  private <T> T await(KafkaFuture<T> answer) {
+    return awaitUnless(Nothing.class, answer).orElseThrow();
+  }
+
+  private <T> Optional<T> awaitUnless(Class<? extends Exception> absence, KafkaFuture<T> answer) {
+    try {
+      return Optional.of(answer.get());
+    } catch (ExecutionException e) {
+      if (absence.isInstance(e.getCause())) {
+        return Optional.empty();
+      }
+      throw failures.explain(e.getCause() == null ? e : e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Outage("the wait for Kafka was cut short", "Start the command again");
+    }
+  }
+
+  /** Stands for no failure at all. */
+  private static final class Nothing extends Exception {}
+}

@@ -1,0 +1,80 @@
+package io.lockstep.core.kafka;
+
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.problem.Outage;
+import io.lockstep.api.problem.ProblemException;
+import java.io.IOException;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+
+/** The one place that says what a Kafka client's exception means to a user. */
+public final class KafkaFailures {
+  private final String cluster;
+
+  public KafkaFailures(Map<String, String> kafka) {
+    cluster = "Kafka at " + kafka.get(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG);
+  }
+
+  /** Makes a client, which fails if a name does not resolve or its security settings are wrong. */
+  public <T> T construct(Supplier<T> constructor) {
+    try {
+      return constructor.get();
+    } catch (KafkaException e) {
+      Throwable root = rootOf(e);
+      if (String.valueOf(root.getMessage()).contains("No resolvable bootstrap")) {
+        throw new Outage(
+            cluster + " cannot be reached: no host name resolves", "Check bootstrap.servers");
+      }
+      // A parser's message may quote a piece of sasl.jaas.config; a file's names only the file.
+      String detail = root instanceof IOException ? root.toString() : root.getClass().getName();
+      throw new Misconfiguration(
+          "no client for " + cluster + " can be made (" + detail + ")",
+          "Check the kafka.* settings, above all kafka.sasl.jaas.config and the kafka.ssl.* files");
+    }
+  }
+
+  public ProblemException explain(Throwable failure) {
+    if (failure instanceof AuthenticationException) {
+      return new Misconfiguration(
+          cluster + " refuses the login: " + failure.getMessage(),
+          "Check kafka.security.protocol and the kafka.sasl.* and kafka.ssl.* settings");
+    }
+    if (failure instanceof AuthorizationException) {
+      return new Misconfiguration(
+          cluster + " denies access to " + denied(failure),
+          "Allow this user Read and Describe on the topics, and on the group of the pipeline's name");
+    }
+    if (failure instanceof UnsupportedVersionException) {
+      return new Misconfiguration(
+          cluster + " is too old for these settings: " + failure.getMessage(),
+          "Upgrade the brokers, or remove the kafka.* setting that needs newer ones");
+    }
+    if (failure instanceof RetriableException) {
+      return new Outage(
+          cluster + " does not answer",
+          "Check that it is up, and bootstrap.servers and kafka.security.protocol");
+    }
+    return new Outage(cluster + " failed: " + rootOf(failure), "Look into the brokers' logs");
+  }
+
+  private static String denied(Throwable failure) {
+    if (failure instanceof TopicAuthorizationException topics
+        && !topics.unauthorizedTopics().isEmpty()) {
+      return "the topics " + topics.unauthorizedTopics();
+    }
+    return failure instanceof GroupAuthorizationException ? "the consumer group" : "a topic";
+  }
+
+  private static Throwable rootOf(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause == null ? failure : rootOf(cause);
+  }
+}

@@ -1,0 +1,198 @@
+package io.lockstep.core.kafka;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.core.log.Feed;
+import io.lockstep.core.settings.Settings;
+import io.lockstep.core.settings.Topics;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A worker's consumer in a real cluster. */
+public final class KafkaFeed implements Feed {
+  private static final Logger LOG = LoggerFactory.getLogger(KafkaFeed.class);
+  private static final Duration LEAVE_WITHIN = Duration.ofSeconds(2);
+
+  private final Topics topics;
+  private final KafkaFailures failures;
+  private final PollBudget budget = new PollBudget();
+  private final Consumer<byte[], byte[]> consumer;
+  private final Semaphore woken = new Semaphore(0);
+  private final Set<TopicPartition> owned = new HashSet<>();
+  private final Set<TopicPartition> reading = new HashSet<>();
+  private @Nullable Listener listener;
+
+  public KafkaFeed(Settings settings, String clientId, int worker, int brokers) {
+    topics = settings.topics();
+    failures = new KafkaFailures(settings.kafka());
+    Map<String, Object> config = ConsumerSettings.member(settings, clientId, worker, brokers);
+    consumer = failures.construct(() -> new KafkaConsumer<>(config, budget, budget));
+  }
+
+  @Override
+  public void join(Listener listener) {
+    this.listener = listener;
+    if (topics instanceof Topics.Listed listed) {
+      consumer.subscribe(listed.names(), new Rebalances(listener));
+    } else {
+      consumer.subscribe(((Topics.Matching) topics).pattern(), new Rebalances(listener));
+    }
+  }
+
+  @Override
+  public List<Fetched> poll(Duration wait, long room) {
+    budget.reset(room);
+    try {
+      return fetched(consumer.poll(wait));
+    } catch (WakeupException e) {
+      woken.drainPermits();
+      return List.of();
+    } catch (OffsetOutOfRangeException e) {
+      if (listener != null) {
+        listener.outOfRange(Partitions.offsets(e.offsetOutOfRangePartitions(), offset -> offset));
+      }
+      return List.of();
+    } catch (KafkaException e) {
+      awaitWake(wait); // A refusal comes at once, and would otherwise spin the worker.
+      throw failures.explain(e);
+    }
+  }
+
+  @Override
+  public void rest(Duration wait) {
+    // Most rests end with the next commit. Pausing for those would only stall the fetches.
+    if (awaitWake(wait)) {
+      return;
+    }
+    consumer.pause(reading);
+    try {
+      if (!poll(Duration.ZERO, 0).isEmpty()) {
+        throw new IllegalStateException("records came from paused partitions");
+      }
+    } finally {
+      consumer.resume(reading);
+    }
+  }
+
+  @Override
+  public void read(Position from) {
+    TopicPartition partition = Partitions.toKafka(from.partition());
+    // The partition may be gone already, with the event that says so still in the queue.
+    if (owned.contains(partition)) {
+      consumer.seek(partition, offset(from));
+      consumer.resume(List.of(partition));
+      reading.add(partition);
+    }
+  }
+
+  @Override
+  public void pause(Partition partition) {
+    TopicPartition paused = Partitions.toKafka(partition);
+    if (reading.remove(paused)) {
+      consumer.pause(List.of(paused));
+    }
+  }
+
+  @Override
+  public void mirror(Collection<Position> positions) {
+    Map<TopicPartition, OffsetAndMetadata> offsets =
+        positions.stream()
+            .collect(toMap(at -> Partitions.toKafka(at.partition()), KafkaFeed::offset));
+    try {
+      consumer.commitAsync(offsets, (sent, failure) -> {});
+    } catch (KafkaException e) {
+      LOG.debug("Offsets were not copied to the group: {}", e.toString());
+    }
+  }
+
+  @Override
+  public void wake() {
+    woken.release();
+    consumer.wakeup();
+  }
+
+  @Override
+  public void close() {
+    try {
+      consumer.close(CloseOptions.timeout(LEAVE_WITHIN));
+    } catch (KafkaException e) {
+      LOG.debug("The group will notice by itself that this member left: {}", e.toString());
+    }
+  }
+
+  static List<Fetched> fetched(ConsumerRecords<byte[], byte[]> records) {
+    return records.nextOffsets().entrySet().stream()
+        .map(
+            next ->
+                new Fetched(
+                    Partitions.of(next.getKey()),
+                    records.records(next.getKey()),
+                    next.getValue().offset(),
+                    next.getValue().leaderEpoch().orElse(Position.NO_EPOCH)))
+        .toList();
+  }
+
+  /** With the epoch, the consumer asks the leader whether its log was cut below the offset. */
+  private static OffsetAndMetadata offset(Position position) {
+    Optional<Integer> epoch =
+        Optional.of(position.leaderEpoch()).filter(known -> known != Position.NO_EPOCH);
+    return new OffsetAndMetadata(position.nextOffset(), epoch, "");
+  }
+
+  private boolean awaitWake(Duration wait) {
+    try {
+      return woken.tryAcquire(wait.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return true;
+    } finally {
+      woken.drainPermits();
+    }
+  }
+
+  private final class Rebalances implements ConsumerRebalanceListener {
+    private final Listener listener;
+
+    Rebalances(Listener listener) {
+      this.listener = listener;
+    }
+
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+      owned.addAll(partitions);
+      consumer.pause(partitions);
+      // Nothing is read from here. Without some position, the consumer would ask the group for one.
+      partitions.forEach(partition -> consumer.seek(partition, 0));
+      listener.assigned(Partitions.of(partitions));
+    }
+
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+      partitions.forEach(owned::remove);
+      partitions.forEach(reading::remove);
+      listener.revoked(Partitions.of(partitions));
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package io.lockstep.core.pipeline;
+
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.ledger.Hold.Reason;
+import io.lockstep.api.ledger.Ledger;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.api.problem.Outage;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.core.worker.PartitionStatus;
+import io.lockstep.core.worker.WorkerStatus;
+import io.micrometer.core.instrument.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when a run until caught up is over. It goes by the stored offsets, since other processes
+ * may have some of the partitions.
+ */
+final class CatchUp {
+  static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
+
+  /** By then another process has tried its stopped partition again, or the group has dropped it. */
+  private static final long TRUST_OTHERS_NANOS = Duration.ofSeconds(15).toNanos();
+
+  private final Map<Partition, Long> ends;
+  private final Ledger ledger;
+  private final Clock clock;
+  private final LongConsumer progress;
+  private long left = -1;
+  private long advancedAt;
+  private long healthyAt;
+
+  /** The caller learns through {@code progress} how many offsets are left. */
+  CatchUp(Map<Partition, Long> ends, Ledger ledger, Clock clock, LongConsumer progress) {
+    this.ends = ends;
+    this.ledger = ledger;
+    this.clock = clock;
+    this.progress = progress;
+    healthyAt = clock.monotonicTime();
+  }
+
+  /**
+   * Empty while the run should go on; then the holds that keep it from its end, if any. Throws an
+   * {@link Outage} that has lasted too long.
+   */
+  Optional<List<Hold>> ending(List<WorkerStatus> workers, @Nullable Problem trouble) {
+    List<Standing> behind;
+    try {
+      behind = standings().stream().filter(this::isBehind).toList();
+    } catch (Outage e) {
+      endure(e.problem());
+      return Optional.empty();
+    }
+    noteProgress(behind);
+    List<Hold> holds = confirmedHolds(behind, workers);
+    if (holds.size() == behind.size() && !isOnlyWaiting(holds)) {
+      return Optional.of(holds);
+    }
+    endure(outage(workers, trouble));
+    return Optional.empty();
+  }
+
+  private List<Standing> standings() {
+    List<Standing> standings =
+        ledger.standings().stream()
+            .filter(at -> ends.containsKey(at.position().partition()))
+            .toList();
+    if (standings.size() < ends.size()) {
+      throw new Outage("the database has lost stored offsets", "Restore the schema lockstep");
+    }
+    return standings;
+  }
+
+  private boolean isBehind(Standing standing) {
+    return offsetsLeft(standing) > 0
+        || (standing.hold() != null && standing.hold().reason().doubtsPosition());
+  }
+
+  private long offsetsLeft(Standing standing) {
+    Position at = standing.position();
+    return Math.max(0, Objects.requireNonNull(ends.get(at.partition())) - at.nextOffset());
+  }
+
+  private void noteProgress(List<Standing> behind) {
+    long leftNow = behind.stream().mapToLong(this::offsetsLeft).sum();
+    if (leftNow != left) {
+      left = leftNow;
+      advancedAt = clock.monotonicTime();
+      healthyAt = advancedAt;
+    }
+    progress.accept(left);
+  }
+
+  /**
+   * A hold counts once a try since the last progress has met it again: the record may have waited
+   * for a row that another partition has just written, or the hold be left from an earlier run.
+   */
+  private List<Hold> confirmedHolds(List<Standing> behind, List<WorkerStatus> workers) {
+    Map<Partition, PartitionStatus> ours = new HashMap<>();
+    workers.forEach(worker -> worker.partitions().forEach(p -> ours.put(p.partition(), p)));
+    boolean trustOthers =
+        clock.monotonicTime() - advancedAt > TRUST_OTHERS_NANOS
+            && workers.stream().noneMatch(worker -> worker.state() == WorkerStatus.State.JOINING);
+
+    List<Hold> holds = new ArrayList<>();
+    for (Standing standing : behind) {
+      PartitionStatus own = ours.get(standing.position().partition());
+      Hold stored = standing.hold();
+      if (stored != null && (stored.reason().doubtsPosition() || (own == null && trustOthers))) {
+        holds.add(stored);
+      } else if (own != null && own.hold() != null && own.triedAt() - advancedAt > 0) {
+        holds.add(own.hold());
+      }
+    }
+    return holds;
+  }
+
+  /** An obstacle may go away by itself, so it is given as long as an outage. */
+  private boolean isOnlyWaiting(List<Hold> holds) {
+    return holds.stream().anyMatch(hold -> hold.reason() == Reason.OBSTACLE)
+        && clock.monotonicTime() - advancedAt < LONGEST_OUTAGE.toNanos();
+  }
+
+  private static @Nullable Problem outage(List<WorkerStatus> workers, @Nullable Problem trouble) {
+    return workers.stream()
+        .map(WorkerStatus::outage)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(trouble);
+  }
+
+  private void endure(@Nullable Problem outage) {
+    if (outage == null) {
+      healthyAt = clock.monotonicTime();
+    } else if (clock.monotonicTime() - healthyAt >= LONGEST_OUTAGE.toNanos()) {
+      throw new Outage(outage);
+    }
+  }
+}

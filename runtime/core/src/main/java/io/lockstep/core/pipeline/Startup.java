@@ -1,0 +1,128 @@
+package io.lockstep.core.pipeline;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.problem.Obstacle;
+import io.lockstep.api.problem.Outage;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.core.commit.Report;
+import io.lockstep.core.commit.Resync;
+import io.lockstep.core.commit.TopicRules;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.mapping.Mapper;
+import io.lockstep.core.settings.Settings;
+import io.lockstep.core.settings.Topics;
+import io.micrometer.core.instrument.Clock;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What must hold before workers join the group. It can be tried again after an outage. */
+final class Startup {
+  private static final Logger LOG = LoggerFactory.getLogger(Startup.class);
+
+  /** Long enough for the group to forget a stranger that was killed just now. */
+  private static final long STRANGERS_GRACE_NANOS = Duration.ofSeconds(12).toNanos();
+
+  /**
+   * What the workers start with.
+   *
+   * @param ends how far there is to catch up; empty for a run without end
+   */
+  record Ready(GroupGuard guard, int brokers, Map<Partition, Long> ends) {}
+
+  private final Settings settings;
+  private final Broker broker;
+  private final Sink sink;
+  private final Mapper mapper;
+  private final Clock clock;
+  private OptionalLong strangersSince = OptionalLong.empty();
+
+  Startup(Settings settings, Broker broker, Sink sink, Mapper mapper, Clock clock) {
+    this.settings = settings;
+    this.broker = broker;
+    this.sink = sink;
+    this.mapper = mapper;
+    this.clock = clock;
+  }
+
+  Ready prepare() {
+    return prepare(false);
+  }
+
+  Ready prepareToCatchUp() {
+    return prepare(true);
+  }
+
+  private Ready prepare(boolean untilCaughtUp) {
+    sink.ledger().migrate();
+    Subscription subscription = Subscription.lookUp(settings.topics(), broker);
+    validate(subscription, untilCaughtUp);
+    String id = FirstStart.ensure(settings.startFrom(), subscription, broker, sink.ledger());
+    GroupGuard guard = new GroupGuard(settings.name(), id, broker);
+    awaitOwnGroup(guard);
+    Map<Partition, Long> ends = untilCaughtUp ? checkedEnds(subscription.partitions()) : Map.of();
+    subscription.missing().ifPresent(missing -> LOG.warn("Waiting, as {}", missing));
+    return new Ready(guard, broker.brokerCount(), ends);
+  }
+
+  private void validate(Subscription subscription, boolean untilCaughtUp) {
+    Set<Problem> problems = new LinkedHashSet<>();
+    if (untilCaughtUp) {
+      subscription.missing().ifPresent(problems::add);
+    }
+    // Under a pattern, anyone who can make a topic could keep the others from starting. There, an
+    // unfit topic only stops itself.
+    if (settings.topics() instanceof Topics.Listed) {
+      TopicRules rules = new TopicRules(settings, sink.catalog());
+      problems.addAll(
+          rules.problems(subscription.topics().values(), sink.ledger().standings()).values());
+      subscription.topics().keySet().forEach(topic -> problems.addAll(tableProblems(topic)));
+    }
+    if (!problems.isEmpty()) {
+      throw new Misconfiguration(List.copyOf(problems));
+    }
+  }
+
+  private List<Problem> tableProblems(String topic) {
+    try {
+      mapper.validate(topic);
+      return List.of();
+    } catch (Misconfiguration e) {
+      return e.problems();
+    } catch (Obstacle e) {
+      return List.of(); // The topic's worker reports it, and waits it out.
+    }
+  }
+
+  private void awaitOwnGroup(GroupGuard guard) {
+    List<String> strangers = guard.strangers();
+    if (strangers.isEmpty()) {
+      return;
+    }
+    long now = clock.monotonicTime();
+    strangersSince = OptionalLong.of(strangersSince.orElse(now));
+    throw now - strangersSince.getAsLong() < STRANGERS_GRACE_NANOS
+        ? new Outage(guard.problem(strangers))
+        : new Misconfiguration(List.of(guard.problem(strangers)));
+  }
+
+  /** An offset past the end only counts as caught up in the log that it was read from. */
+  private Map<Partition, Long> checkedEnds(List<Partition> partitions) {
+    Map<Partition, Long> ends = broker.stableEnds(partitions);
+    Report report =
+        new Resync(settings, broker, sink, InstantSource.system())
+            .resync(new Resync.Request(partitions, Set.of(), Map.of()));
+    if (report.outage() != null) {
+      throw new Outage(report.outage());
+    }
+    return ends;
+  }
+}

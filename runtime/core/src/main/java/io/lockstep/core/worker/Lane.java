@@ -1,0 +1,174 @@
+package io.lockstep.core.worker;
+
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.core.commit.Slice;
+import io.lockstep.core.commit.Verdict;
+import io.lockstep.core.log.Feed;
+import io.lockstep.core.log.Feed.Fetched;
+import io.lockstep.core.log.Records;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One assigned partition, from assignment to revocation.
+ *
+ * <p>While it is reading, the slice being delivered and then the buffer hold every committed record
+ * from the stored position up to the consumer's. Whenever that is in doubt, the lane drops the
+ * buffer and stays paused until a resync seeks it anew.
+ */
+final class Lane {
+  private final Partition partition;
+  private final Feed feed;
+  private final Backoff retry = new Backoff();
+
+  private boolean reading;
+  private @Nullable Position stored;
+  private List<ConsumerRecord<byte[], byte[]>> buffer = new ArrayList<>();
+  private @Nullable Fetched lastFetch;
+  private long bytes;
+
+  private @Nullable Hold hold;
+  private boolean heldByDelivery;
+  private long heldSinceTryAt;
+  private OptionalLong outOfRange = OptionalLong.empty();
+  private OptionalLong timestamp = OptionalLong.empty();
+
+  Lane(Partition partition, Feed feed) {
+    this.partition = partition;
+    this.feed = feed;
+    feed.pause(partition);
+  }
+
+  void add(Fetched fetched) {
+    if (!reading || fetched.nextOffset() <= stored().nextOffset()) {
+      return;
+    }
+    for (ConsumerRecord<byte[], byte[]> record : fetched.records()) {
+      bytes += Records.footprint(record);
+    }
+    buffer.addAll(fetched.records());
+    lastFetch = fetched;
+    if (!buffer.isEmpty()) {
+      timestamp = OptionalLong.of(buffer.get(0).timestamp());
+    }
+  }
+
+  /** Hands over the buffer. No other slice may be on its way. */
+  Slice take() {
+    Fetched last = Objects.requireNonNull(lastFetch);
+    Slice slice = new Slice(stored(), buffer, last.nextOffset(), last.leaderEpoch());
+    clear();
+    return slice;
+  }
+
+  /** Takes in how the delivery of its slice, begun at {@code triedAt}, ended. */
+  void delivered(@Nullable Verdict verdict, long triedAt, long now) {
+    if (verdict == null) {
+      pause();
+      return;
+    }
+    if (!verdict.position().equals(stored)) {
+      retry.reset();
+    }
+    stored = verdict.position();
+    heldByDelivery = true;
+    judge(verdict.hold(), triedAt, now);
+  }
+
+  /** Takes in what a resync, begun at {@code triedAt}, found. */
+  void resynced(@Nullable Verdict verdict, long triedAt, long now) {
+    if (verdict == null) {
+      waitAndRetry(now);
+      return;
+    }
+    boolean moved = !verdict.position().equals(stored);
+    stored = verdict.position();
+    if (moved) {
+      pause();
+      retry.reset();
+    }
+    // Only another delivery can show that the record which stopped the last one passes now.
+    if (moved || !heldByDelivery || verdict.hold() != null) {
+      heldByDelivery = false;
+      judge(verdict.hold(), triedAt, now);
+    }
+    if (verdict.hold() == null && !reading) {
+      outOfRange = OptionalLong.empty();
+      reading = true;
+      feed.read(verdict.position());
+    }
+  }
+
+  void outOfRange(long offset) {
+    outOfRange = OptionalLong.of(offset);
+    pause();
+  }
+
+  OptionalLong outOfRange() {
+    return outOfRange;
+  }
+
+  Partition partition() {
+    return partition;
+  }
+
+  boolean isReading() {
+    return reading;
+  }
+
+  boolean hasSlice() {
+    return lastFetch != null;
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  Position stored() {
+    return Objects.requireNonNull(stored);
+  }
+
+  @Nullable Hold hold() {
+    return hold;
+  }
+
+  /** Nanoseconds until it wants a resync, if it is not reading. */
+  long untilRetry(long now) {
+    return retry.remaining(now);
+  }
+
+  PartitionStatus status() {
+    return new PartitionStatus(partition, stored, hold, heldSinceTryAt, timestamp);
+  }
+
+  private void judge(@Nullable Hold hold, long triedAt, long now) {
+    this.hold = hold;
+    if (hold != null) {
+      heldSinceTryAt = triedAt;
+      waitAndRetry(now);
+    }
+  }
+
+  private void waitAndRetry(long now) {
+    pause();
+    retry.failed(now);
+  }
+
+  private void pause() {
+    reading = false;
+    feed.pause(partition);
+    clear();
+  }
+
+  private void clear() {
+    buffer = new ArrayList<>();
+    lastFetch = null;
+    bytes = 0;
+  }
+}
