@@ -1,0 +1,76 @@
+package io.lockstep.core.simulation;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.log.Topic;
+import io.lockstep.core.simulation.ModelLog.Segment;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Answers a worker's questions from the model log. */
+record ModelBroker(World world) implements Broker {
+  @Override
+  public Map<String, Topic> describe(Collection<String> topics) {
+    world.travel();
+    return topics.stream().collect(toMap(name -> name, world.log.topics()::get));
+  }
+
+  @Override
+  public Map<Partition, Long> starts(Collection<Partition> partitions) {
+    return offsets(partitions, segment -> segment.start);
+  }
+
+  @Override
+  public Map<Partition, Long> ends(Collection<Partition> partitions) {
+    return offsets(partitions, segment -> (long) segment.entries.size());
+  }
+
+  @Override
+  public Map<Partition, Long> stableEnds(Collection<Partition> partitions) {
+    return offsets(partitions, segment -> segment.stableEnd);
+  }
+
+  @Override
+  public Optional<Duration> tombstoneLife(String topic) {
+    return Optional.empty();
+  }
+
+  @Override
+  public int brokerCount() {
+    return 1;
+  }
+
+  @Override
+  public Set<String> topics() {
+    return world.log.topics().keySet();
+  }
+
+  @Override
+  public Map<Partition, Long> offsetsAt(Collection<Partition> partitions, Instant instant) {
+    throw new UnsupportedOperationException("the model's records have no time");
+  }
+
+  @Override
+  public Map<Partition, Long> committed(String group) {
+    throw new AssertionError("a worker must never read the group's offsets");
+  }
+
+  @Override
+  public List<String> members(String group) {
+    throw new AssertionError("a worker must not rely on the group");
+  }
+
+  private Map<Partition, Long> offsets(
+      Collection<Partition> partitions, Function<Segment, Long> offset) {
+    world.travel();
+    return partitions.stream().collect(toMap(p -> p, p -> offset.apply(world.log.segment(p))));
+  }
+}

@@ -1,0 +1,185 @@
+package io.lockstep.core.simulation;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.batch.Batch;
+import io.lockstep.api.batch.Outcome;
+import io.lockstep.api.batch.Rows;
+import io.lockstep.api.batch.Write;
+import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.ledger.Ledger;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.api.problem.Outage;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.api.table.Catalog;
+import io.lockstep.core.simulation.ModelLog.Sort;
+import io.lockstep.core.simulation.ModelStore.Effect;
+import io.lockstep.core.simulation.ModelStore.Transaction;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** One process's way to the model store, with every outcome that a sink may give. */
+final class ModelSink implements Sink {
+  private static final Problem AWAY = new Problem("the database is away", "Wait");
+
+  private final World world;
+  private boolean closed;
+
+  ModelSink(World world) {
+    this.world = world;
+  }
+
+  @Override
+  public Outcome commit(Batch batch) {
+    try {
+      travel();
+    } catch (Outage e) {
+      return new Outcome.Unavailable(e.problem());
+    }
+    Transaction transaction = new Transaction(batch.advances(), effects(batch));
+    if (!world.store.accepts(transaction)) {
+      return new Outcome.Fenced();
+    }
+    if (!batch.writes().isEmpty() && world.misfortune(12)) {
+      return setback(batch);
+    }
+    List<Outcome.Refusal> refusals = refusals(batch);
+    if (!refusals.isEmpty()) {
+      return new Outcome.Rejected(refusals);
+    }
+    if (world.misfortune(10)) {
+      world.inDoubt.add(transaction);
+      return new Outcome.Unknown(AWAY);
+    }
+    world.store.commit(transaction);
+    return world.misfortune(10) ? new Outcome.Unknown(AWAY) : new Outcome.Committed();
+  }
+
+  @Override
+  public Ledger ledger() {
+    return only(Ledger.class, new Bookkeeping());
+  }
+
+  @Override
+  public Catalog catalog() {
+    return only(Catalog.class, new Names());
+  }
+
+  /** As a killed process does, it sends nothing more. */
+  @Override
+  public void close() {
+    closed = true;
+  }
+
+  private void travel() {
+    world.travel();
+    if (closed) {
+      throw new Outage(AWAY);
+    }
+  }
+
+  private Outcome setback(Batch batch) {
+    int write = world.random.nextInt(batch.writes().size());
+    Rows rows = batch.writes().get(write).rows();
+    int origin = rows.origin(world.random.nextInt(rows.size()));
+    return world.any(
+        List.of(
+            new Outcome.Outdated(write),
+            new Outcome.Rejected(List.of()),
+            new Outcome.Blocked(write, OptionalInt.empty(), AWAY),
+            new Outcome.Blocked(write, OptionalInt.of(origin), AWAY)));
+  }
+
+  private List<Outcome.Refusal> refusals(Batch batch) {
+    List<Outcome.Refusal> refusals = new ArrayList<>();
+    for (int index = 0; index < batch.writes().size(); index++) {
+      Write write = batch.writes().get(index);
+      for (int row = 0; row < write.rows().size(); row++) {
+        if (world.log.entry(cell(write, row, ModelMapper.SERIAL)).sort() == Sort.REFUSED) {
+          refusals.add(new Outcome.Refusal(index, write.rows().origin(row), ModelMapper.FAULT));
+          if (write.stopsAtRefusal() || world.misfortune(3)) {
+            return refusals;
+          }
+        }
+      }
+    }
+    return refusals;
+  }
+
+  private List<Effect> effects(Batch batch) {
+    List<Effect> effects = new ArrayList<>();
+    for (Write write : batch.writes()) {
+      for (int row = 0; row < write.rows().size(); row++) {
+        Partition partition =
+            new Partition(write.target().table().name(), cell(write, row, ModelMapper.PARTITION));
+        int serial = cell(write, row, ModelMapper.SERIAL);
+        effects.add(new Effect(partition, serial, world.log.entry(serial).offset(), false));
+      }
+    }
+    for (DeadLetter letter : batch.deadLetters()) {
+      int serial = ModelFeed.serial(letter.value());
+      effects.add(new Effect(letter.id().partition(), serial, letter.id().offset(), true));
+    }
+    return effects;
+  }
+
+  private static int cell(Write write, int row, int column) {
+    return (int) write.rows().values().number(write.rows().cell(row, column));
+  }
+
+  /** An interface with only the target's methods: a worker that calls another fails the test. */
+  private static <T> T only(Class<T> type, Object target) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) -> {
+              try {
+                return target
+                    .getClass()
+                    .getMethod(method.getName(), method.getParameterTypes())
+                    .invoke(target, arguments);
+              } catch (InvocationTargetException e) {
+                throw e.getCause();
+              }
+            }));
+  }
+
+  /** The part of the ledger that workers use. */
+  public final class Bookkeeping {
+    public Optional<String> pipelineId() {
+      return Optional.of("model");
+    }
+
+    public void enlist(List<Position> starts) {
+      travel();
+      starts.forEach(world.store::enlist);
+    }
+
+    public List<Standing> standings() {
+      travel();
+      return world.store.accounts().values().stream()
+          .map(account -> new Standing(account.position(), Duration.ZERO, account.hold()))
+          .toList();
+    }
+
+    public void hold(Position at, Hold hold) {
+      travel();
+      world.store.hold(at, hold);
+    }
+  }
+
+  /** The part of the catalog that workers use, apart from their mappers. */
+  public static final class Names {
+    public String cut(String name) {
+      return name;
+    }
+  }
+}
