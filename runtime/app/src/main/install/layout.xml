@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>install</id>
+  <baseDirectory>lockstep</baseDirectory>
+  <files>
+    <file>
+      <source>src/main/install/lockstep</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>${project.build.directory}/${project.artifactId}-${project.version}.jar</source>
+      <destName>lockstep.jar</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>src/main/install/extra.txt</source>
+      <outputDirectory>extra</outputDirectory>
+      <destName>README.txt</destName>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/../..</directory>
+      <outputDirectory />
+      <includes>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>config/**</include>
+        <include>docs/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>0644</fileMode>
+    </dependencySet>
+  </dependencySets>
+</assembly>

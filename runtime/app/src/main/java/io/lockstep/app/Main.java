@@ -1,0 +1,110 @@
+package io.lockstep.app;
+
+import io.lockstep.app.cli.ExitStatus;
+import io.lockstep.app.cli.Logs;
+import io.lockstep.app.cli.Terminal;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
+import picocli.CommandLine.ScopeType;
+
+/**
+ * The {@code lockstep} command. A subcommand is a {@code Callable<Integer>} that gives its exit
+ * status or throws a problem. Its constructor may take the {@link Terminal}.
+ */
+@Command(
+    name = "lockstep",
+    description = "Moves Kafka records into a SQL database exactly once.",
+    synopsisSubcommandLabel = "COMMAND",
+    versionProvider = Main.Version.class,
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:done",
+      "1:failed",
+      "2:wrong usage or settings",
+      "3:the data needs a person's decision"
+    },
+    footer = {"", "Example:", "  lockstep run orders.properties"},
+    subcommands = {
+      DemoCommand.class,
+    })
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Shows the version.")
+  boolean version;
+
+  @Option(
+      names = "--log-format",
+      paramLabel = "FORMAT",
+      scope = ScopeType.INHERIT,
+      description = "Logs on standard error as plain (the default) or json.")
+  Logs.Format logFormat = Logs.Format.PLAIN;
+
+  public static void main(String[] args) {
+    Terminal terminal = Terminal.ofProcess();
+    terminal.stop().exitWith(() -> run(args, terminal));
+  }
+
+  /** Runs a command in this JVM, logs included, and gives its exit status. */
+  public static int run(String[] args, InputStream in, OutputStream out, OutputStream err) {
+    return run(args, Terminal.of(in, out, err));
+  }
+
+  public static int run(String[] args, Terminal terminal) {
+    Main main = new Main();
+    Logs.route(terminal.err(), main.logFormat);
+    try {
+      return new CommandLine(main, new Factory(terminal))
+          .setOut(terminal.out())
+          .setErr(terminal.err())
+          .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setExecutionStrategy(parsed -> main.execute(parsed, terminal))
+          .setParameterExceptionHandler((failure, all) -> ExitStatus.report(failure))
+          .setExecutionExceptionHandler((failure, command, parsed) -> ExitStatus.report(failure))
+          .execute(args);
+    } finally {
+      terminal.out().flush();
+    }
+  }
+
+  private int execute(ParseResult parsed, Terminal terminal) {
+    Logs.route(terminal.err(), logFormat);
+    return new RunLast().execute(parsed);
+  }
+
+  private record Factory(Terminal terminal) implements CommandLine.IFactory {
+    @Override
+    public <K> K create(Class<K> type) throws Exception {
+      try {
+        var constructor = type.getDeclaredConstructor(Terminal.class);
+        constructor.setAccessible(true);
+        return constructor.newInstance(terminal);
+      } catch (NoSuchMethodException needsNoTerminal) {
+        return CommandLine.defaultFactory().create(type);
+      }
+    }
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"lockstep " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
+  }
+}

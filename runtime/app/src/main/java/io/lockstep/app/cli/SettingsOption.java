@@ -1,0 +1,31 @@
+package io.lockstep.app.cli;
+
+import io.lockstep.core.settings.Settings;
+import io.lockstep.core.settings.SettingsFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The {@code FILE} and {@code --set} of every command that works on a pipeline; a mixin. */
+public final class SettingsOption {
+  @Parameters(index = "0", paramLabel = "FILE", description = "The pipeline's settings.")
+  Path file = Path.of("");
+
+  @Option(
+      names = "--set",
+      paramLabel = "KEY=VALUE",
+      description = "Overrides a key of FILE. May be repeated.")
+  List<String> overrides = new ArrayList<>();
+
+  /** Reads and checks the settings, or throws all that is wrong with them. */
+  public Settings load() {
+    return SettingsFile.load(file, overrides);
+  }
+
+  /** The file as the user named it, for remedies that give a command to run. */
+  public Path file() {
+    return file;
+  }
+}

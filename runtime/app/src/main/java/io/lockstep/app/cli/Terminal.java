@@ -1,0 +1,36 @@
+package io.lockstep.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+
+/**
+ * What a command has of its process. Output is UTF-8, and {@code println} flushes it.
+ *
+ * @param interactive whether a person is there to see progress and answer questions
+ */
+public record Terminal(
+    InputStream in, PrintWriter out, PrintWriter err, boolean interactive, StopSignal stop) {
+
+  public static Terminal of(InputStream in, OutputStream out, OutputStream err) {
+    return new Terminal(in, writer(out), writer(err), false, new StopSignal());
+  }
+
+  public static Terminal ofProcess() {
+    return new Terminal(
+        System.in,
+        writer(new FileOutputStream(FileDescriptor.out)),
+        writer(new FileOutputStream(FileDescriptor.err)),
+        // bin/lockstep finds out, because Java's answer changes with its version.
+        Boolean.getBoolean("lockstep.interactive"),
+        new StopSignal());
+  }
+
+  private static PrintWriter writer(OutputStream stream) {
+    return new PrintWriter(stream, true, UTF_8);
+  }
+}

@@ -1,0 +1,79 @@
+package io.lockstep.system.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.servers.Scratch;
+import io.lockstep.servers.Unchecked;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+
+/** A command as a process of its own, which does not outlive this JVM. */
+public final class Child extends Running {
+  private final Scratch scratch = new Scratch("child");
+  private final Path out = scratch.folder().resolve("out");
+  private final Path err = scratch.folder().resolve("err");
+  private final Process process;
+  private final CompletableFuture<Integer> status;
+
+  public Child(ProcessBuilder command) {
+    process =
+        scratch.start(command.redirectOutput(out.toFile()).redirectError(err.toFile()), "KILL");
+    status = process.onExit().thenApply(Process::exitValue);
+  }
+
+  public ProcessHandle handle() {
+    return process.toHandle();
+  }
+
+  /** Sends SIGKILL, and waits until the process is gone. */
+  public Result kill() {
+    handle().destroyForcibly();
+    return awaitExit();
+  }
+
+  /** Sends SIGSTOP. */
+  public void freeze() {
+    Scratch.signal(process, "STOP");
+  }
+
+  /** Sends SIGCONT. */
+  public void thaw() {
+    Scratch.signal(process, "CONT");
+  }
+
+  @Override
+  OutputStream input() {
+    return process.getOutputStream();
+  }
+
+  @Override
+  CompletableFuture<Integer> status() {
+    return status;
+  }
+
+  @Override
+  void requestStop() {
+    handle().destroy();
+  }
+
+  @Override
+  public String out() {
+    return read(out);
+  }
+
+  @Override
+  public String err() {
+    return read(err);
+  }
+
+  private static String read(Path file) {
+    return new String(Unchecked.get(() -> Files.readAllBytes(file)), UTF_8);
+  }
+
+  @Override
+  public void close() {
+    scratch.close();
+  }
+}
