@@ -50,6 +50,18 @@ public final class Document {
     ends[node] = values.size();
   }
 
+  /** Makes the node that was completed last a number, and drops its members. */
+  public void replace(int node, Kind kind, long number) {
+    dropMembers(node);
+    values.setNumber(node, kind, number);
+  }
+
+  /** Makes the node that was completed last a text, and drops its members. */
+  public void replace(int node, Kind kind, String text) {
+    dropMembers(node);
+    values.setText(node, kind, text);
+  }
+
   public void clear() {
     values.clear();
   }
@@ -87,6 +99,11 @@ public final class Document {
       }
     }
     return found;
+  }
+
+  private void dropMembers(int node) {
+    values.truncate(node + 1);
+    ends[node] = node + 1;
   }
 
   private void grow() {

@@ -137,6 +137,11 @@ public final class Values {
     heapSize = (int) mark;
   }
 
+  /** Forgets all but the first {@code count} values. Their bytes stay where they are. */
+  public void truncate(int count) {
+    size = count;
+  }
+
   public void clear() {
     rewind(0);
   }

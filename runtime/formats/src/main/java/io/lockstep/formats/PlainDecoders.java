@@ -1,0 +1,47 @@
+package io.lockstep.formats;
+
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.table.Family;
+import io.lockstep.api.value.Kind;
+import io.lockstep.formats.types.Utf8;
+import java.nio.ByteBuffer;
+
+/** The formats whose bytes are one value. */
+final class PlainDecoders {
+  private PlainDecoders() {}
+
+  static Decoder text(Side side) {
+    ColumnType type = ColumnType.of(Family.TEXT);
+    return (bytes, schemaId, into) -> {
+      side.refuseRegistryFraming(bytes, schemaId);
+      int invalid = Utf8.firstInvalid(bytes, 0, bytes.length);
+      if (invalid != Utf8.VALID) {
+        throw side.unreadable("is not UTF-8 text at byte " + invalid);
+      }
+      into.values().setBytes(root(into, type), Kind.TEXT, bytes, 0, bytes.length);
+    };
+  }
+
+  static Decoder bytes() {
+    ColumnType type = ColumnType.of(Family.BYTES);
+    return (bytes, schemaId, into) ->
+        into.values().setBytes(root(into, type), Kind.BYTES, bytes, 0, bytes.length);
+  }
+
+  static Decoder integer(int width, Side side) {
+    ColumnType type = ColumnType.integer(width * Byte.SIZE, false);
+    return (bytes, schemaId, into) -> {
+      if (bytes.length != width) {
+        throw side.unreadable("has " + bytes.length + " bytes, not a binary number's " + width);
+      }
+      ByteBuffer buffer = ByteBuffer.wrap(bytes);
+      long number = width == Long.BYTES ? buffer.getLong() : buffer.getInt();
+      into.values().setNumber(root(into, type), Kind.INTEGER, number);
+    };
+  }
+
+  private static int root(Document document, ColumnType type) {
+    document.clear();
+    return document.add(null, type);
+  }
+}

@@ -1,0 +1,41 @@
+package io.lockstep.formats.json;
+
+import static io.lockstep.formats.Document.NONE;
+import static io.lockstep.formats.Document.ROOT;
+
+import io.lockstep.api.value.Kind;
+import io.lockstep.formats.Decoder;
+import io.lockstep.formats.Document;
+import io.lockstep.formats.Side;
+import org.jspecify.annotations.Nullable;
+
+/** JSON without a schema. */
+public final class JsonDecoder implements Decoder {
+  private final Side side;
+  private final JsonReader reader;
+
+  public JsonDecoder(Side side) {
+    this.side = side;
+    this.reader = new JsonReader(side);
+  }
+
+  @Override
+  public void decode(byte[] bytes, byte @Nullable [] schemaId, Document into) {
+    side.refuseRegistryFraming(bytes, schemaId);
+    reader.read(bytes, JsonReader.start(bytes), bytes.length, Shape.ANY, into);
+    if (isConnectEnvelope(into)) {
+      throw side.inOtherFormat("is Kafka Connect's envelope of schema and payload", "connect-json");
+    }
+  }
+
+  private static boolean isConnectEnvelope(Document document) {
+    int end = document.end(ROOT);
+    if (end < 3 || document.end(ROOT + 1) == end || document.end(document.end(ROOT + 1)) != end) {
+      return false;
+    }
+    int schema = document.member(ROOT, "schema");
+    return schema != NONE
+        && document.member(ROOT, "payload") != NONE
+        && (document.kind(schema) == Kind.NULL || ConnectSchema.isSchema(document, schema));
+  }
+}

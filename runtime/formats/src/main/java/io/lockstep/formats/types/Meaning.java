@@ -1,0 +1,57 @@
+package io.lockstep.formats.types;
+
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.table.Family;
+import io.lockstep.formats.Document;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a schema says of a value, in any format.
+ *
+ * @param type the column that holds it; null where the schema allows anything
+ * @param conversion null where the value stands for itself
+ */
+public record Meaning(@Nullable ColumnType type, @Nullable Conversion conversion) {
+  public static final Meaning ANY = new Meaning(null, null);
+  public static final Meaning BOOLEAN = of(Family.BOOLEAN);
+  public static final Meaning INT16 = integer(16, false);
+  public static final Meaning INT32 = integer(32, false);
+  public static final Meaning INT64 = integer(64, false);
+  public static final Meaning FLOAT = of(Family.FLOAT);
+  public static final Meaning DOUBLE = of(Family.DOUBLE);
+  public static final Meaning TEXT = of(Family.TEXT);
+  public static final Meaning BYTES = of(Family.BYTES);
+
+  /** A struct, a map, or an array of those. */
+  public static final Meaning NESTED = of(Family.JSON);
+
+  public static Meaning of(Family family) {
+    return new Meaning(ColumnType.of(family), null);
+  }
+
+  public static Meaning of(Family family, Conversion conversion) {
+    return new Meaning(ColumnType.of(family), conversion);
+  }
+
+  public static Meaning integer(int bits, boolean unsigned) {
+    return new Meaning(ColumnType.integer(bits, unsigned), null);
+  }
+
+  /** An array of such values. Only scalars make an array column: rows of arrays may be ragged. */
+  public Meaning array() {
+    return type == null || equals(NESTED) || type.family() == Family.ARRAY
+        ? NESTED
+        : new Meaning(ColumnType.arrayOf(type), null);
+  }
+
+  /** The same for a value that must first be unwrapped, as from base64. */
+  public Meaning after(Conversion first) {
+    return new Meaning(type, conversion == null ? first : first.then(conversion));
+  }
+
+  public void convert(Document document, int node) {
+    if (conversion != null) {
+      conversion.apply(document, node);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package io.lockstep.formats.types;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.api.problem.BadRecord;
+import io.lockstep.api.problem.Fault;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.formats.Document;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Looks into a document's nodes, for conversions and for schemas that are written in JSON. */
+public final class Nodes {
+  private static final ByteBuffer PLACEHOLDER =
+      ByteBuffer.wrap("__debezium_unavailable_value".getBytes(UTF_8));
+
+  private Nodes() {}
+
+  /** An object's member if it has that kind, else {@link Document#NONE}. */
+  public static int member(Document document, int object, String name, Kind kind) {
+    int member = document.member(object, name);
+    return member != Document.NONE && document.kind(member) == kind ? member : Document.NONE;
+  }
+
+  public static @Nullable String text(Document document, int object, String name) {
+    int member = member(document, object, name, Kind.TEXT);
+    return member == Document.NONE ? null : document.values().text(member);
+  }
+
+  public static long integer(Document document, int object, String name, long otherwise) {
+    int member = member(document, object, name, Kind.INTEGER);
+    return member == Document.NONE ? otherwise : document.values().number(member);
+  }
+
+  static byte[] bytes(Document document, int node) {
+    Values values = document.values();
+    int start = values.start(node);
+    return Arrays.copyOfRange(values.heap(), start, start + values.length(node));
+  }
+
+  /** A number as text, however its format wrote it. */
+  static String spelling(Document document, int node) {
+    Values values = document.values();
+    return switch (document.kind(node)) {
+      case INTEGER -> Long.toString(values.number(node));
+      case FLOAT -> Float.toString((float) values.real(node));
+      case DOUBLE -> Double.toString(values.real(node));
+      case DECIMAL, LITERAL -> values.text(node);
+      default -> throw bad(document, node, "it is not a number");
+    };
+  }
+
+  /** Whether a node has the kind, and is not Debezium's word for an unchanged value. */
+  static boolean holds(Document document, int node, Kind kind) {
+    return document.kind(node) == kind && !document.values().bytes(node).equals(PLACEHOLDER);
+  }
+
+  /** A value that is not what its schema says. */
+  public static BadRecord bad(Document document, int node, String cause) {
+    String name = document.name(node);
+    Problem problem = new Problem(cause, "Correct the producer, or the schema that it writes with");
+    return new BadRecord(new Fault(name.isEmpty() ? null : name, null, problem));
+  }
+}
