@@ -70,7 +70,7 @@ record Combinations(Scope scope, TopicSettings topic) {
   }
 
   private void checkColumn(String name, Entry entry) {
-    Source source = topic.columns().get(Parsers.name(name));
+    Source source = topic.columns().get(Parsers.unquoted(name));
     if (source instanceof Source.Event && topic.envelope() != Envelope.DEBEZIUM) {
       needs(entry, Key.ENVELOPE, "debezium");
     } else if (source instanceof Source.Field && !hasFields()) {

@@ -28,7 +28,6 @@ public final class KafkaSettings {
           new Reserved("enable.auto.commit", "offsets are committed with their rows", "false"),
           new Reserved("auto.offset.reset", "records could be skipped; see start.from", "none"),
           new Reserved("group.id", "the group is the pipeline's name"),
-          new Reserved("group.instance.id", "workers with one id would fence each other"),
           new Reserved("client.id", "it tells pipelines apart that have the same name"),
           new Reserved("allow.auto.create.topics", "a typo would make a topic", "false"),
           new Reserved("key.deserializer", "key.format says how keys are read"),

@@ -93,15 +93,18 @@ final class Parsers {
 
   static String name(String text) {
     String name = PropertiesText.trim(text);
-    if (name.length() > 2 && name.startsWith("\"") && name.endsWith("\"")) {
-      return name.substring(1, name.length() - 1).replace("\"\"", "\"");
-    }
-    if (name.contains(" #") || name.startsWith("'") || name.startsWith("[")) {
+    if (name.matches("(?s)['\\[].*|[^\"].* #.*")) {
       throw new Invalid(
           "holds more than a name",
           "Write the bare name, or put it in double quotes" + commentHint(name));
     }
-    return name;
+    return unquoted(name);
+  }
+
+  static String unquoted(String name) {
+    return name.matches("(?s)\".+\"")
+        ? name.substring(1, name.length() - 1).replace("\"\"", "\"")
+        : name;
   }
 
   static ZoneId zone(String text) {

@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
  */
 final class PropertiesText {
   static final int MAX_BYTES = 1 << 20;
+  static final int MAX_KEYS = 10_000;
 
   /** Space that an editor or a web page leaves unseen, the byte-order mark among it. */
   private static final Pattern BLANK = Pattern.compile("[\\h\\f\\uFEFF\\u200B]");
@@ -75,7 +76,7 @@ final class PropertiesText {
       String origin = "line " + next;
       var whole = new StringBuilder();
       for (; continues(line); line = trim(lines.get(next++))) {
-        if (next == lines.size() || startsSetting(lines.get(next))) {
+        if (next == lines.size() || !goesOn(lines.get(next))) {
           problems.add(
               new Problem(
                   "line " + next + " ends in a backslash, but its value does not go on",
@@ -115,9 +116,16 @@ final class PropertiesText {
           new Problem(
               origin + " has quotes around its value, which would become part of it",
               "Remove them; if they do belong to the value, write the first as \\u0022 or \\u0027"));
+      // Reading on without them keeps the same mistake from being reported twice.
+      entry = new Entry(entry.key(), entry.value().replaceAll("(?s)^.|.\\z", ""), origin);
+    }
+    if (entries.size() == MAX_KEYS) {
+      throw new Misconfiguration(
+          "the settings file has over " + MAX_KEYS + " keys",
+          "Check that this is the file you meant, or split the pipeline");
     }
     Entry earlier = entries.putIfAbsent(entry.key(), entry);
-    if (earlier != null && !earlier.value().equals(entry.value())) {
+    if (earlier != null && Spelling.mayBeShown(earlier) && !earlier.value().equals(entry.value())) {
       problems.add(earlier.problem("is set to another value on " + origin, "Keep one of the two"));
     }
   }
@@ -132,7 +140,9 @@ final class PropertiesText {
       throw new UncheckedIOException(e);
     }
     String key = parsed.stringPropertyNames().stream().findAny().orElse("");
-    return new Entry(trim(key), trim(parsed.getProperty(key, "")), origin);
+    String value = parsed.getProperty(key, "");
+    boolean escapesSpace = line.contains("\\ ") || line.contains("\\u0020");
+    return new Entry(trim(key), escapesSpace ? value : trim(value), origin);
   }
 
   private static boolean continues(String line) {
@@ -143,10 +153,14 @@ final class PropertiesText {
     return (line.length() - end) % 2 == 1;
   }
 
-  private static boolean startsSetting(String line) {
+  /** Whether a line can be the rest of a value, and is not a blank, a comment or the next key. */
+  private static boolean goesOn(String line) {
     int equals = line.indexOf('=');
     String key = line.substring(0, Math.max(equals, 0)).stripTrailing();
-    return Key.find(key).isPresent() || key.startsWith(TopicKey.PREFIX);
+    return !trim(line).isEmpty()
+        && !line.startsWith("#")
+        && Key.find(key).isEmpty()
+        && !key.startsWith(TopicKey.PREFIX);
   }
 
   static String trim(String text) {

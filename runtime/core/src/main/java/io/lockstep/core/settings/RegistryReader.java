@@ -124,7 +124,8 @@ final class RegistryReader {
         scope.refuse(
             Key.REGISTRY_USER, "is set beside a login in registry.url", "Keep one of them");
       }
-      return () -> basic(user.get() + ":" + password.get());
+      // Connect's users often keep both halves in one secret.
+      return () -> basic(password.get().isEmpty() ? user.get() : user.get() + ":" + password.get());
     }
     return () -> loginInUrl.isEmpty() ? null : basic(loginInUrl);
   }

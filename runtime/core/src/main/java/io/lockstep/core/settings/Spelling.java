@@ -13,14 +13,26 @@ final class Spelling {
   /** More than this is never compared, which bounds the work on a line of nonsense. */
   private static final int LONGEST = 320;
 
+  private static final int SLIP = 2;
+
   private Spelling() {}
 
-  static Problem unknown(Entry entry) {
+  /**
+   * Whether a key is shaped like one. A stray line may be the rest of a password, or of a key
+   * store.
+   */
+  static boolean mayBeShown(Entry entry) {
     String key = entry.key();
-    if (key.length() <= LONGEST) {
-      String nearest = nearest(key, candidates(key));
-      // A stray line may be the rest of a password or of a private key, and is not repeated.
-      if (isSlip(key, nearest) || (key.matches("[\\w.-]+") && entry.value().matches("[^=].*"))) {
+    return Key.find(key).isPresent()
+        || (key.length() <= LONGEST
+            && key.matches("[a-zA-Z_.-]+|[a-z]+\\..+")
+            && entry.value().matches("(?s)[^=].*"));
+  }
+
+  static Problem unknown(Entry entry) {
+    if (entry.key().length() <= LONGEST) {
+      String nearest = nearest(entry.key(), candidates(entry.key()));
+      if (mayBeShown(entry) || isSlip(entry.key(), nearest)) {
         return entry.problem("is not a setting", "The nearest one is " + nearest);
       }
     }
@@ -52,7 +64,11 @@ final class Spelling {
   static String nearest(String typed, Collection<String> known) {
     record Scored(String name, int distance) {}
     return known.stream()
-        .map(name -> new Scored(name, distance(typed, name)))
+        .map(
+            name ->
+                new Scored(
+                    name,
+                    Math.min(distance(typed, name), typed.startsWith(name) ? SLIP + 1 : LONGEST)))
         .min(Comparator.comparingInt(Scored::distance).thenComparing(Scored::name))
         .orElseThrow()
         .name();
@@ -60,7 +76,7 @@ final class Spelling {
 
   /** Whether two names are no further apart than a slip of the fingers. */
   static boolean isSlip(String typed, String known) {
-    return distance(typed, known) <= 2;
+    return distance(typed, known) <= SLIP;
   }
 
   /** Levenshtein's distance, blind to case and to the choice of separator. */

@@ -109,8 +109,8 @@ final class TopicReader {
         .forEach(
             (column, entry) ->
                 scope
-                    .read(entry, text -> Map.entry(Parsers.name(column), parser.apply(text)))
-                    .ifPresent(pair -> values.put(pair.getKey(), pair.getValue())));
+                    .read(entry, parser)
+                    .ifPresent(value -> values.put(Parsers.unquoted(column), value)));
     return Collections.unmodifiableMap(values);
   }
 
