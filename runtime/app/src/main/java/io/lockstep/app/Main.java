@@ -3,6 +3,7 @@ package io.lockstep.app;
 import io.lockstep.app.cli.ExitStatus;
 import io.lockstep.app.cli.Logs;
 import io.lockstep.app.cli.Terminal;
+import io.lockstep.app.connect.ImportCommand;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Objects;
@@ -34,6 +35,7 @@ import picocli.CommandLine.ScopeType;
     footer = {"", "Example:", "  lockstep run orders.properties"},
     subcommands = {
       DemoCommand.class,
+      ImportCommand.class,
     })
 public final class Main {
   @Option(

@@ -1,0 +1,43 @@
+package io.lockstep.app.connect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+
+/** Translates how the database is reached. */
+final class Connection {
+  private Connection() {}
+
+  /** Returns the URL. */
+  static String translate(Keys connector, boolean debezium, Draft draft) {
+    Keys keys = connector.under("connection.");
+    var url = new StringBuilder(keys.take("url").orElse(""));
+    var user = keys.take(debezium ? "username" : "user");
+    var password = keys.take("password");
+    boolean postgres = url.indexOf("jdbc:postgresql:") == 0;
+    if (url.toString().matches("(?s)jdbc:(?!postgresql:|mysql:|mariadb:|\\$).*")) {
+      draft.gap(
+          "connection.url is for a database that Lockstep has no sink for",
+          "Keep the connector for it");
+    } else if (!postgres && url.indexOf("jdbc:") == 0 && url.indexOf("?") > 0) {
+      draft.differs(
+          "The URL's parameters now go to MariaDB's driver; check those for TLS in its manual.");
+    }
+    // Confluent's sink hands its other connection keys to the driver. PostgreSQL's takes the same
+    // in its URL.
+    if (postgres && !debezium) {
+      for (String key : keys.names()) {
+        String value = keys.take(key).orElse("");
+        url.append(url.indexOf("?") < 0 ? '?' : '&')
+            .append(URLEncoder.encode(key, UTF_8))
+            .append('=')
+            .append(Providers.isReferredTo(value) ? value : URLEncoder.encode(value, UTF_8));
+      }
+    }
+    draft.comment("The database.");
+    draft.set("connection.url", url.toString());
+    user.ifPresent(name -> draft.set("connection.user", name));
+    password.ifPresent(secret -> draft.set("connection.password", secret));
+    return url.toString();
+  }
+}
