@@ -22,6 +22,7 @@
     <module>runtime/core</module>
     <module>runtime/servers</module>
     <module>runtime/testkit</module>
+    <module>runtime/peer</module>
     <module>migrations</module>
     <module>sinks/jdbc</module>
     <module>sinks/postgres</module>
@@ -58,6 +59,11 @@
       <dependency>
         <groupId>io.lockstep</groupId>
         <artifactId>lockstep-servers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lockstep</groupId>
+        <artifactId>lockstep-peer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>io.lockstep</groupId>
+      <artifactId>lockstep-peer</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lockstep</groupId>
       <artifactId>lockstep-testkit</artifactId>
       <scope>test</scope>
     </dependency>
