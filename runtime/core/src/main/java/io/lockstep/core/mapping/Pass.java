@@ -1,0 +1,122 @@
+package io.lockstep.core.mapping;
+
+import io.lockstep.api.batch.Action;
+import io.lockstep.api.batch.Rows;
+import io.lockstep.api.batch.Write;
+import io.lockstep.api.problem.BadRecord;
+import io.lockstep.core.mapping.plan.Growth;
+import io.lockstep.core.mapping.plan.Plan;
+import io.lockstep.core.mapping.read.Incoming;
+import io.lockstep.core.mapping.schema.DraftTable;
+import io.lockstep.core.settings.TopicSettings.BadRecords;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One walk over a topic's records.
+ *
+ * <p>A record that needs a table or columns is tried against a draft that has them, and the draft
+ * is kept only if the record is good. So each record meets the table that it would have met alone,
+ * and the database still sees one change, at the end. The records are then walked again.
+ */
+final class Pass {
+  private final Destination destination;
+  private final Incoming incoming;
+  private final RowMemory memory;
+  private final boolean stops;
+  private final List<Mapped.Bad> bad = new ArrayList<>();
+  private @Nullable Filling filling;
+  private @Nullable DraftTable draft;
+  private int passedOver;
+  private boolean outdated;
+
+  /** Rows, and the plan that makes them. */
+  private record Filling(Plan plan, Rows rows) {}
+
+  Pass(Destination destination, Incoming incoming, RowMemory memory) {
+    this.destination = destination;
+    this.incoming = incoming;
+    this.memory = memory;
+    this.stops = destination.settings().badRecords() == BadRecords.STOP;
+  }
+
+  /** Returns null if the table has changed, or was changed, so that another pass is needed. */
+  @Nullable Mapped over(List<ConsumerRecord<byte[], byte[]>> records) {
+    int taken = 0;
+    int stoppedPartition = -1;
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      if (memory.isFull() || outdated) {
+        break;
+      }
+      if (record.partition() != stoppedPartition) {
+        try {
+          take(record, taken);
+        } catch (BadRecord refusal) {
+          bad.add(new Mapped.Bad(taken, refusal.fault()));
+          stoppedPartition = stops ? record.partition() : -1;
+        }
+      }
+      taken++;
+    }
+    return outdated ? null : finish(taken);
+  }
+
+  private @Nullable Mapped finish(int taken) {
+    Write write = null;
+    if (draft != null) {
+      destination.apply(draft.change());
+      return null;
+    }
+    if (filling != null && filling.rows().size() > 0) {
+      write = new Write(filling.plan().target(), filling.rows(), stops);
+    }
+    return new Mapped(write, bad, taken, passedOver);
+  }
+
+  private void take(ConsumerRecord<byte[], byte[]> record, int origin) {
+    Action action = incoming.read(record);
+    if (action == null) {
+      passedOver++;
+      return;
+    }
+    if (filling == null) {
+      Plan plan = destination.plan();
+      filling = plan == null ? null : fillingBy(plan);
+    }
+    if (filling == null && action != Action.WRITE) {
+      passedOver++; // There is no table yet, so nothing to delete.
+      return;
+    }
+    try {
+      if (filling == null || !filling.plan().write(incoming, action, origin, filling.rows())) {
+        outdated = destination.refresh();
+        if (!outdated) {
+          grow(action, origin);
+        }
+      }
+    } catch (BadRecord refusal) {
+      outdated = destination.refresh();
+      throw refusal;
+    }
+  }
+
+  private void grow(Action action, int origin) {
+    Growth growth = destination.growth();
+    DraftTable grown =
+        filling == null
+            ? growth.create(incoming)
+            : growth.extend(filling.plan(), draft, incoming, action);
+    Filling trial = fillingBy(destination.trialPlan(grown));
+    if (!trial.plan().write(incoming, action, origin, trial.rows())) {
+      throw new IllegalStateException("a draft lacks columns for the record that it was made for");
+    }
+    filling = trial;
+    draft = grown;
+  }
+
+  private Filling fillingBy(Plan plan) {
+    return new Filling(plan, new Rows(memory.values(), plan.target().table().columns().size()));
+  }
+}

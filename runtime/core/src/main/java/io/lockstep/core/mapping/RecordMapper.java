@@ -1,0 +1,91 @@
+package io.lockstep.core.mapping;
+
+import io.lockstep.api.ledger.Ledger;
+import io.lockstep.api.table.Catalog;
+import io.lockstep.core.mapping.plan.Route;
+import io.lockstep.core.mapping.read.Incoming;
+import io.lockstep.core.settings.Settings;
+import io.lockstep.formats.Decoders;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Maps records by the settings of their topics. */
+public final class RecordMapper implements Mapper {
+  /** Past this, the topic that was used longest ago must have its table described again. */
+  private static final int MAX_TOPICS = 5000;
+
+  /** One pass to find the table outdated, one to find what it lacks, and some for races. */
+  private static final int MAX_PASSES = 6;
+
+  private final Settings settings;
+  private final Catalog catalog;
+  private final Ledger ledger;
+  private final Incoming incoming;
+  private final RowMemory memory;
+  private final Map<String, Destination> destinations = new LinkedHashMap<>(16, 0.75f, true);
+
+  public RecordMapper(Settings settings, Decoders decoders, Catalog catalog, Ledger ledger) {
+    this.settings = settings;
+    this.catalog = catalog;
+    this.ledger = ledger;
+    this.incoming = new Incoming(decoders);
+    this.memory = new RowMemory(2L * settings.batchMaxBytes());
+  }
+
+  @Override
+  public void validate(String topic) {
+    destination(topic).validate(settings.topics());
+  }
+
+  @Override
+  public Mapped map(String topic, List<ConsumerRecord<byte[], byte[]>> records) {
+    Destination destination = destination(topic);
+    destination.mayHaveChanged();
+    incoming.begin(destination.settings());
+    long before = memory.values().mark();
+    for (int passes = 0; passes < MAX_PASSES; passes++) {
+      memory.values().rewind(before);
+      Mapped mapped = new Pass(destination, incoming, memory).over(records);
+      if (mapped != null) {
+        return mapped;
+      }
+    }
+    throw destination.keepsChanging();
+  }
+
+  @Override
+  public void recycle() {
+    memory.recycle();
+    incoming.release();
+  }
+
+  @Override
+  public void forget(String topic) {
+    Destination destination = destinations.get(topic);
+    if (destination != null) {
+      destination.forget();
+    }
+  }
+
+  /**
+   * Where the topic's values go: each {@code column.*} setting, then each field that was met since
+   * its table was last described.
+   */
+  public List<Route> routes(String topic) {
+    return destination(topic).routes();
+  }
+
+  private Destination destination(String topic) {
+    Destination destination = destinations.get(topic);
+    if (destination == null) {
+      destination = new Destination(topic, settings.topic(topic), catalog, ledger);
+      destinations.put(topic, destination);
+      if (destinations.size() > MAX_TOPICS) {
+        destinations.remove(destinations.keySet().iterator().next());
+      }
+    }
+    return destination;
+  }
+}

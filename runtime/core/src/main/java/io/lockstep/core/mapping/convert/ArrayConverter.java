@@ -1,0 +1,80 @@
+package io.lockstep.core.mapping.convert;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.table.Family;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.formats.Document;
+
+/** Fills an array column from an array, whose inner arrays must form a rectangle. */
+final class ArrayConverter extends Converter {
+  private static final int MAX_DIMENSIONS = 6;
+
+  private final Converter elements;
+  private final Converter literal;
+  private final boolean elementsHoldArrays;
+  private final int[] lengths = new int[MAX_DIMENSIONS];
+  private int dimensions;
+
+  ArrayConverter(ColumnType type, Converter elements, Rules rules) {
+    Family family = requireNonNull(type.element()).family();
+    this.elements = elements;
+    this.literal = new LiteralConverter(type, rules);
+    this.elementsHoldArrays = family == Family.JSON || family == Family.ARRAY;
+  }
+
+  @Override
+  void convertValue(Document from, int node, Values to, int cell) {
+    if (from.kind(node) == Kind.ARRAY) {
+      measure(from, node);
+      fill(from, node, 0, to, cell);
+    } else {
+      literal.convertValue(from, node, to, cell);
+    }
+  }
+
+  /** The first member at each depth sets the length for all. */
+  private void measure(Document from, int node) {
+    dimensions = 0;
+    int array = node;
+    do {
+      if (dimensions == MAX_DIMENSIONS) {
+        throw Unfit.because("the array has more than " + MAX_DIMENSIONS + " dimensions");
+      }
+      lengths[dimensions++] = count(from, array);
+    } while (lengths[dimensions - 1] > 0 && isDimension(from, ++array));
+    if (dimensions > 1 && lengths[dimensions - 1] == 0) {
+      throw Unfit.because("the array holds an empty array, which the column cannot keep");
+    }
+  }
+
+  private void fill(Document from, int array, int depth, Values to, int cell) {
+    boolean innermost = depth == dimensions - 1;
+    int next = to.setMembers(cell, Kind.ARRAY, lengths[depth]);
+    for (int member = array + 1; member < from.end(array); member = from.end(member)) {
+      if (isDimension(from, member) == innermost
+          || (!innermost && count(from, member) != lengths[depth + 1])) {
+        throw Unfit.because("the array's inner arrays differ in length or depth");
+      }
+      if (innermost) {
+        elements.convert(from, member, to, next++);
+      } else {
+        fill(from, member, depth + 1, to, next++);
+      }
+    }
+  }
+
+  private boolean isDimension(Document from, int node) {
+    return !elementsHoldArrays && from.kind(node) == Kind.ARRAY;
+  }
+
+  private static int count(Document from, int array) {
+    int count = 0;
+    for (int member = array + 1; member < from.end(array); member = from.end(member)) {
+      count++;
+    }
+    return count;
+  }
+}

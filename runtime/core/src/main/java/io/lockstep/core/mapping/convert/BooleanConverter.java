@@ -1,0 +1,27 @@
+package io.lockstep.core.mapping.convert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+
+/** Reads the spellings of a boolean that all databases share. */
+final class BooleanConverter extends ScalarConverter {
+  BooleanConverter(Rules rules) {
+    super(rules);
+  }
+
+  @Override
+  boolean take(Values from, int node, Values to, int cell) {
+    return copyIf(Kind.BOOLEAN, from, node, to, cell);
+  }
+
+  @Override
+  void parse(byte[] text, int from, int end, Values to, int cell) {
+    switch (new String(text, from, end - from, UTF_8)) {
+      case "true", "1" -> to.setNumber(cell, Kind.BOOLEAN, 1);
+      case "false", "0" -> to.setNumber(cell, Kind.BOOLEAN, 0);
+      default -> literal(text, from, end, to, cell);
+    }
+  }
+}

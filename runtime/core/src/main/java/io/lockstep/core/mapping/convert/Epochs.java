@@ -1,0 +1,44 @@
+package io.lockstep.core.mapping.convert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.temporal.ChronoUnit;
+
+/** Turns a bare count of some unit into microseconds. */
+final class Epochs {
+  private Epochs() {}
+
+  static boolean isBareNumber(Kind kind) {
+    return kind == Kind.INTEGER
+        || kind == Kind.DECIMAL
+        || kind == Kind.DOUBLE
+        || kind == Kind.FLOAT;
+  }
+
+  static long micros(Values from, int node, ChronoUnit unit) {
+    long nanos = unit.getDuration().toNanos();
+    if (from.kind(node) == Kind.INTEGER && unit != ChronoUnit.NANOS) {
+      try {
+        return Math.multiplyExact(from.number(node), nanos / 1000);
+      } catch (ArithmeticException overflow) {
+        throw Unfit.outOfRange();
+      }
+    }
+    byte[] text = Spelling.of(from, node).getBytes(UTF_8);
+    if (!NumberText.isNumber(text, 0, text.length)) {
+      throw Unfit.outOfRange();
+    }
+    try {
+      return NumberText.modest(text, 0, text.length)
+          .multiply(BigDecimal.valueOf(nanos, 3))
+          .setScale(0, RoundingMode.HALF_EVEN)
+          .longValueExact();
+    } catch (ArithmeticException overflow) {
+      throw Unfit.outOfRange();
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package io.lockstep.core.mapping.convert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.formats.Document;
+import java.util.Arrays;
+
+/** Spells any value as JSON, straight into the room that a cell will claim. */
+final class JsonWriter extends Converter {
+  private static final byte[] ESCAPED_NUL = "\\u0000".getBytes(UTF_8);
+
+  private final Kind kind;
+  private final Nul nul;
+
+  /** How much of the cell under way is written. */
+  private int length;
+
+  JsonWriter(Kind kind, Nul nul) {
+    this.kind = kind;
+    this.nul = nul;
+  }
+
+  @Override
+  void convertValue(Document from, int node, Values to, int cell) {
+    length = 0;
+    write(from, node, to);
+    to.setReserved(cell, kind, length);
+  }
+
+  private void write(Document from, int node, Values to) {
+    Values values = from.values();
+    int start = values.start(node);
+    int end = start + values.length(node);
+    switch (from.kind(node)) {
+      case OBJECT -> members('{', from, node, '}', to);
+      case ARRAY -> members('[', from, node, ']', to);
+      case TEXT, LITERAL -> string(values.heap(), start, end, to);
+      case DECIMAL -> put(values.heap(), start, end, to);
+      case JSON -> embed(values.heap(), start, end, to);
+      case NULL -> put("null", to);
+      case BOOLEAN, INTEGER -> put(Spelling.of(values, node), to);
+      case FLOAT, DOUBLE -> {
+        String real = Spelling.of(values, node);
+        put(Double.isFinite(values.real(node)) ? real : '"' + real + '"', to);
+      }
+      case UNCHANGED -> throw Unfit.placeholderInside();
+      default -> string(Spelling.of(values, node), to);
+    }
+  }
+
+  private void members(char open, Document from, int node, char close, Values to) {
+    put(open, to);
+    int empty = length;
+    for (int member = node + 1; member < from.end(node); member = from.end(member)) {
+      if (from.kind(member) == Kind.ABSENT) {
+        continue;
+      }
+      if (length > empty) {
+        put(',', to);
+      }
+      if (open == '{') {
+        string(from.name(member), to);
+        put(':', to);
+      }
+      write(from, member, to);
+    }
+    put(close, to);
+  }
+
+  private void string(String text, Values to) {
+    byte[] bytes = text.getBytes(UTF_8);
+    string(bytes, 0, bytes.length, to);
+  }
+
+  private void string(byte[] text, int from, int end, Values to) {
+    put('"', to);
+    int run = from;
+    for (int at = from; at < end; at++) {
+      byte character = text[at];
+      if ((character >= 0 && character < ' ') || character == '"' || character == '\\') {
+        put(text, run, at, to);
+        run = at + 1;
+        if (character != 0 || nul.keeps()) {
+          put(escape(character), to);
+        }
+      }
+    }
+    put(text, run, end, to);
+    put('"', to);
+  }
+
+  private static String escape(byte character) {
+    return switch (character) {
+      case '"' -> "\\\"";
+      case '\\' -> "\\\\";
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default -> "\\u00" + character / 16 + Character.forDigit(character % 16, 16);
+    };
+  }
+
+  /** Copies what is JSON already, in which U+0000 can only be an escape. */
+  private void embed(byte[] json, int from, int end, Values to) {
+    int run = from;
+    for (int at = from; at < end; at++) {
+      if (json[at] == '\\') {
+        int past = Math.min(at + ESCAPED_NUL.length, end);
+        if (Arrays.equals(json, at, past, ESCAPED_NUL, 0, ESCAPED_NUL.length) && !nul.keeps()) {
+          put(json, run, at, to);
+          run = past;
+        }
+        at++;
+      }
+    }
+    put(json, run, end, to);
+  }
+
+  private void put(char ascii, Values to) {
+    int start = to.reserve(length + 1);
+    to.heap()[start + length++] = (byte) ascii;
+  }
+
+  private void put(String ascii, Values to) {
+    for (int i = 0; i < ascii.length(); i++) {
+      put(ascii.charAt(i), to);
+    }
+  }
+
+  private void put(byte[] bytes, int from, int end, Values to) {
+    int start = to.reserve(length + end - from);
+    System.arraycopy(bytes, from, to.heap(), start + length, end - from);
+    length += end - from;
+  }
+}

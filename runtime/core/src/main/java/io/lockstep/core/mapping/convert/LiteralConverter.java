@@ -1,0 +1,53 @@
+package io.lockstep.core.mapping.convert;
+
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.table.Family;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.formats.Document;
+import org.jspecify.annotations.Nullable;
+
+/** Spells a value for the database to read, once it is sure to have one meaning. */
+final class LiteralConverter extends ScalarConverter {
+  private final Family family;
+  private final @Nullable TimeLiterals times;
+  private final JsonWriter json;
+
+  LiteralConverter(ColumnType type, Rules rules) {
+    super(rules);
+    this.family = type.family();
+    this.times = TimeLiterals.concern(type) ? new TimeLiterals(type, rules) : null;
+    this.json = new JsonWriter(Kind.LITERAL, rules.nul());
+  }
+
+  @Override
+  void convertValue(Document from, int node, Values to, int cell) {
+    Kind kind = from.kind(node);
+    if (family == Family.OTHER && (kind == Kind.ARRAY || kind == Kind.OBJECT)) {
+      // Vectors and geometries are among the types whose literal may be JSON.
+      json.convertValue(from, node, to, cell);
+    } else {
+      super.convertValue(from, node, to, cell);
+    }
+  }
+
+  @Override
+  boolean take(Values from, int node, Values to, int cell) {
+    if (family == Family.ZONED_TIME && Epochs.isBareNumber(from.kind(node))) {
+      throw TimeConverter.bareNumber(rules);
+    }
+    if (family != Family.BITS || from.kind(node) != Kind.BOOLEAN) {
+      return false;
+    }
+    to.setText(cell, Kind.LITERAL, Long.toString(from.number(node)));
+    return true;
+  }
+
+  @Override
+  void parse(byte[] text, int from, int end, Values to, int cell) {
+    literal(text, from, end, to, cell);
+    if (times != null) {
+      times.check(to.text(cell));
+    }
+  }
+}

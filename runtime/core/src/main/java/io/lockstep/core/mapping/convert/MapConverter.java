@@ -1,0 +1,63 @@
+package io.lockstep.core.mapping.convert;
+
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.table.Family;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.formats.Decoder;
+import io.lockstep.formats.Decoders;
+import io.lockstep.formats.Document;
+import io.lockstep.formats.Format;
+import java.util.Arrays;
+
+/** Fills a column of text keys and values from an object. */
+final class MapConverter extends Converter {
+  private final Rules rules;
+  private final Converter texts;
+  private final Converter literal;
+  private final Decoder json = new Decoders(null).create(Format.JSON);
+  private final Document parsed = new Document();
+
+  MapConverter(Rules rules) {
+    this.rules = rules;
+    this.texts = new TextConverter(0, rules.nul());
+    this.literal = new LiteralConverter(ColumnType.of(Family.MAP), rules);
+  }
+
+  @Override
+  void convertValue(Document from, int node, Values to, int cell) {
+    Kind kind = from.kind(node);
+    if (kind == Kind.OBJECT) {
+      fill(from, node, to, cell);
+    } else if (kind == Kind.JSON || (kind == Kind.TEXT && rules.schemalessEvents())) {
+      // Debezium sends such a column as a string of JSON.
+      Values values = from.values();
+      int start = values.start(node);
+      json.decode(
+          Arrays.copyOfRange(values.heap(), start, start + values.length(node)), null, parsed);
+      if (parsed.kind(Document.ROOT) != Kind.OBJECT) {
+        throw Unfit.kind(parsed.kind(Document.ROOT));
+      }
+      fill(parsed, Document.ROOT, to, cell);
+    } else {
+      literal.convertValue(from, node, to, cell);
+    }
+  }
+
+  private void fill(Document from, int object, Values to, int cell) {
+    int count = 0;
+    for (int member = object + 1; member < from.end(object); member = from.end(member)) {
+      count += from.kind(member) == Kind.ABSENT ? 0 : 1;
+    }
+    int next = to.setMembers(cell, Kind.OBJECT, 2 * count);
+    for (int member = object + 1; member < from.end(object); member = from.end(member)) {
+      if (from.kind(member) != Kind.ABSENT) {
+        to.setText(next++, Kind.TEXT, rules.nul().applyTo(from.name(member)));
+        if (from.kind(member) == Kind.UNCHANGED) {
+          throw Unfit.placeholderInside();
+        }
+        texts.convert(from, member, to, next++);
+      }
+    }
+  }
+}

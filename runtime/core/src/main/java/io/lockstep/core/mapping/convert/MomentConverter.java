@@ -1,0 +1,131 @@
+package io.lockstep.core.mapping.convert;
+
+import static io.lockstep.core.mapping.convert.WallClock.DAY;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.api.problem.BadRecord;
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import java.time.temporal.ChronoUnit;
+import java.util.OptionalLong;
+
+/** Fills a column of dates, of clock readings or of instants from any of the three. */
+final class MomentConverter extends ScalarConverter {
+  private final Kind kind;
+  private final WallClock clock;
+  private final TimeLiterals literals;
+  private final IsoTime iso = new IsoTime();
+
+  MomentConverter(Kind kind, ColumnType type, Rules rules) {
+    super(rules);
+    this.kind = kind;
+    this.clock = new WallClock(rules.zone());
+    this.literals = new TimeLiterals(type, rules);
+  }
+
+  @Override
+  boolean take(Values from, int node, Values to, int cell) {
+    switch (from.kind(node)) {
+      case DATE -> setDay(from.number(node), to, cell);
+      case TIMESTAMP -> setReading(from.number(node), to, cell);
+      case INSTANT -> setInstant(from.number(node), to, cell);
+      default -> {
+        if (!Epochs.isBareNumber(from.kind(node)) && !isQuotedCount(from, node)) {
+          return false;
+        }
+        setCount(from, node, to, cell);
+      }
+    }
+    return true;
+  }
+
+  @Override
+  void parse(byte[] text, int from, int end, Values to, int cell) {
+    if (!iso.read(text, from, end) || !iso.hasDate()) {
+      parseRare(rules.nul().applyTo(new String(text, from, end - from, UTF_8)), to, cell);
+    } else if (kind == Kind.DATE && !(iso.hasTime() && iso.hasOffset())) {
+      setDay(iso.day(), to, cell);
+    } else if (iso.hasOffset()) {
+      setInstant(iso.instant(), to, cell);
+    } else {
+      setReading(iso.reading(), to, cell);
+    }
+  }
+
+  private void parseRare(String text, Values to, int cell) {
+    OptionalLong instant =
+        text.length() > TimeLiterals.MAX_LENGTH
+            ? OptionalLong.empty()
+            : NamedZoneTime.instant(text.strip());
+    if (instant.isPresent()) {
+      setInstant(instant.getAsLong(), to, cell);
+    } else {
+      literals.check(text);
+      to.setText(cell, Kind.LITERAL, text);
+    }
+  }
+
+  /** Keys and headers are text, and so are 64-bit numbers in some JSON. */
+  private static boolean isQuotedCount(Values from, int node) {
+    int start = from.start(node);
+    int length = from.length(node);
+    return from.kind(node) == Kind.TEXT
+        && length > "yyyy.ddd".length()
+        && NumberText.isNumber(from.heap(), start, start + length);
+  }
+
+  private void setCount(Values from, int node, Values to, int cell) {
+    ChronoUnit unit = kind == Kind.DATE ? rules.ownUnit() : rules.epochUnit();
+    if (unit == null) {
+      throw bareNumber();
+    }
+    long micros = Epochs.micros(from, node, unit);
+    if (rules.schemalessEvents() && kind != Kind.INSTANT) {
+      // Debezium counts only timestamps that have no zone; it spells the others out.
+      setReading(micros, to, cell);
+    } else {
+      setInstant(micros, to, cell);
+    }
+  }
+
+  private BadRecord bareNumber() {
+    if (kind == Kind.DATE && rules.schemalessEvents()) {
+      return Unfit.encoded("a count of days", "time.precision.mode=isostring");
+    }
+    return new BadRecord(
+        "a bare number does not say what it counts",
+        "Set "
+            + (kind == Kind.DATE ? "epoch.unit.<column>" : "epoch.unit")
+            + " to s, ms, us or ns, or "
+            + (rules.schemalessEvents()
+                ? "time.precision.mode=isostring on the Debezium source"
+                : "send the value in ISO 8601"));
+  }
+
+  private void setDay(long day, Values to, int cell) {
+    if (kind == Kind.DATE) {
+      to.setNumber(cell, kind, day);
+    } else {
+      setReading(WallClock.midnight(day), to, cell);
+    }
+  }
+
+  private void setReading(long reading, Values to, int cell) {
+    long number =
+        switch (kind) {
+          case DATE -> Math.floorDiv(reading, DAY);
+          case INSTANT -> clock.instantOf(reading);
+          default -> reading;
+        };
+    to.setNumber(cell, kind, number);
+  }
+
+  private void setInstant(long instant, Values to, int cell) {
+    if (kind == Kind.INSTANT) {
+      to.setNumber(cell, kind, instant);
+    } else {
+      setReading(clock.readingAt(instant), to, cell);
+    }
+  }
+}

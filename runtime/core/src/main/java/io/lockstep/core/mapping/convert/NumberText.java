@@ -1,0 +1,92 @@
+package io.lockstep.core.mapping.convert;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.math.BigDecimal;
+
+/** Reads numbers that are spelled as JSON spells them, in time that their length bounds. */
+final class NumberText {
+  /** No whole number or time needs more, and {@link BigDecimal} is slow beyond it. */
+  private static final int MAX_LENGTH = 1000;
+
+  /** More digits before the point than any integer column or count of nanoseconds has. */
+  private static final int MAX_WHOLE_DIGITS = 24;
+
+  private NumberText() {}
+
+  static boolean isNumber(byte[] text, int from, int end) {
+    int first = from < end && text[from] == '-' ? from + 1 : from;
+    int at = skipDigits(text, first, end);
+    if (at == first || (text[first] == '0' && at > first + 1)) {
+      return false;
+    }
+    if (at < end && text[at] == '.') {
+      first = at + 1;
+      at = skipDigits(text, first, end);
+    }
+    if (at > first && at < end && isExponentMark(text[at])) {
+      first = at + 1 < end && (text[at + 1] == '-' || text[at + 1] == '+') ? at + 2 : at + 1;
+      at = skipDigits(text, first, end);
+    }
+    return at > first && at == end;
+  }
+
+  /** Where a number's exponent begins, or {@code end} if it has none. */
+  static int exponentAt(byte[] text, int from, int end) {
+    int at = from;
+    while (at < end && !isExponentMark(text[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  static boolean isZero(byte[] text, int from, int end) {
+    for (int at = exponentAt(text, from, end) - 1; at >= from; at--) {
+      if (text[at] > '0') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The number's value, if it is of a size that is cheap to compute with. */
+  static BigDecimal modest(byte[] text, int from, int end) {
+    if (isZero(text, from, end)) {
+      return BigDecimal.ZERO;
+    }
+    if (end - from > MAX_LENGTH) {
+      throw Unfit.because("the number is longer than " + MAX_LENGTH + " characters");
+    }
+    try {
+      BigDecimal number = new BigDecimal(new String(text, from, end - from, ISO_8859_1));
+      long wholeDigits = (long) number.precision() - number.scale();
+      if (wholeDigits > MAX_WHOLE_DIGITS || wholeDigits < -MAX_LENGTH) {
+        throw Unfit.outOfRange();
+      }
+      return number;
+    } catch (NumberFormatException exponentOverflow) {
+      throw Unfit.outOfRange();
+    }
+  }
+
+  static int skipDigits(byte[] text, int from, int end) {
+    int at = from;
+    while (at < end && text[at] >= '0' && text[at] <= '9') {
+      at++;
+    }
+    return at;
+  }
+
+  /** The value of at most 18 digits. */
+  static long digits(byte[] text, int from, int end) {
+    long value = 0;
+    for (int at = from; at < end; at++) {
+      value = value * 10 + (text[at] - '0');
+    }
+    return value;
+  }
+
+  private static boolean isExponentMark(byte character) {
+    return character == 'e' || character == 'E';
+  }
+}

@@ -1,0 +1,49 @@
+package io.lockstep.core.mapping.convert;
+
+import io.lockstep.api.problem.BadRecord;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.formats.Document;
+
+/** Takes text as it is, an object or array as JSON, and anything else by its spelling. */
+final class TextConverter extends Converter {
+  private final int maxCharacters;
+  private final Nul nul;
+  private final JsonWriter json;
+
+  TextConverter(int maxCharacters, Nul nul) {
+    this.maxCharacters = maxCharacters;
+    this.nul = nul;
+    // JSON spells U+0000 with six ordinary characters, which any text can hold.
+    this.json = new JsonWriter(Kind.TEXT, nul == Nul.REJECT ? Nul.KEEP : nul);
+  }
+
+  @Override
+  void convertValue(Document from, int node, Values to, int cell) {
+    Values values = from.values();
+    switch (from.kind(node)) {
+      case TEXT, LITERAL, DECIMAL -> {
+        int start = values.start(node);
+        nul.copy(values.heap(), start, start + values.length(node), Kind.TEXT, to, cell);
+      }
+      case ARRAY, OBJECT, JSON -> json.convertValue(from, node, to, cell);
+      default -> to.setText(cell, Kind.TEXT, Spelling.of(values, node));
+    }
+    if (maxCharacters > 0 && to.length(cell) > maxCharacters) {
+      requireFit(to.heap(), to.start(cell), to.start(cell) + to.length(cell));
+    }
+  }
+
+  /** SQL lets spaces run over a column's length, and cuts them. */
+  private void requireFit(byte[] text, int from, int end) {
+    int characters = 0;
+    for (int at = from; at < end; at++) {
+      boolean startsCharacter = (text[at] & 0xC0) != 0x80;
+      if (startsCharacter && ++characters > maxCharacters && text[at] != ' ') {
+        throw new BadRecord(
+            "the text is longer than the column's " + maxCharacters + " characters",
+            "Widen the column, or correct the producer");
+      }
+    }
+  }
+}

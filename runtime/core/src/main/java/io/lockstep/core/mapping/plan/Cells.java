@@ -1,0 +1,123 @@
+package io.lockstep.core.mapping.plan;
+
+import io.lockstep.api.problem.BadRecord;
+import io.lockstep.api.table.Column;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.core.mapping.convert.Converter;
+import io.lockstep.core.mapping.convert.Converters;
+import io.lockstep.core.mapping.convert.Rules;
+import io.lockstep.core.settings.Source;
+import io.lockstep.core.settings.TopicSettings;
+import io.lockstep.core.settings.TopicSettings.Envelope;
+import io.lockstep.formats.Document;
+import io.lockstep.formats.Format;
+import java.math.BigDecimal;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Converts values for the columns of one table, each by a converter that was chosen once. */
+final class Cells {
+  /** Longer numbers are compared by their spelling, which takes no time. */
+  private static final int MAX_COMPARED_DIGITS = 1000;
+
+  private final Layout layout;
+  private final Converter[] converters;
+
+  Cells(Layout layout) {
+    this.layout = layout;
+    Map<Integer, ChronoUnit> ownUnits = new HashMap<>();
+    layout.feeds.forEach(feed -> ownUnits.put(feed.column(), feed.evidentUnit()));
+    layout
+        .settings
+        .epochUnitByColumn()
+        .forEach((name, unit) -> ownUnits.put(layout.column(name), unit));
+    converters = new Converter[layout.table.columns().size()];
+    for (int column = 0; column < converters.length; column++) {
+      ChronoUnit own = ownUnits.get(column);
+      TopicSettings settings = layout.settings;
+      Rules rules =
+          new Rules(
+              settings.timeZone(),
+              own == null ? settings.epochUnit() : own,
+              own != null,
+              layout.nul,
+              takesSchemalessEvents(column));
+      converters[column] = Converters.of(layout.columnAt(column).type(), rules);
+    }
+  }
+
+  /** Sets a cell, or throws a fault that names {@code field} and the column. */
+  void set(int column, String field, Document from, int node, Values to, int cell) {
+    try {
+      converters[column].convert(from, node, to, cell);
+    } catch (BadRecord unfit) {
+      Column where = layout.columnAt(column);
+      throw Faults.at(field, where, unfit.problem());
+    }
+  }
+
+  /** Whether a value would give the column what a cell holds already. */
+  boolean agrees(int column, Document from, int node, Values values, int cell) {
+    long before = values.mark();
+    try {
+      int other = values.append(1);
+      converters[column].convert(from, node, values, other);
+      return equal(values, cell, other);
+    } catch (BadRecord unfit) {
+      return false;
+    } finally {
+      values.rewind(before);
+    }
+  }
+
+  private boolean takesSchemalessEvents(int column) {
+    Feed feed = layout.feedOf(column);
+    return layout.settings.envelope() == Envelope.DEBEZIUM
+        && layout.settings.valueFormat() == Format.JSON
+        && (feed == null
+            || Feed.intoRow(feed.source()) != null
+            || (feed.source() instanceof Source.Event event
+                && event.pointer().matchesProperty("before")));
+  }
+
+  private static boolean equal(Values values, int one, int other) {
+    Kind kind = values.kind(one);
+    if (kind != values.kind(other)) {
+      return equalNumbers(values, one, other);
+    }
+    return switch (kind) {
+      case TEXT, JSON, BYTES, UUID, LITERAL -> values.bytes(one).equals(values.bytes(other));
+      case DECIMAL ->
+          values.bytes(one).equals(values.bytes(other)) || equalNumbers(values, one, other);
+      case ARRAY, OBJECT -> equalMembers(values, one, other);
+      default -> values.number(one) == values.number(other);
+    };
+  }
+
+  private static boolean equalMembers(Values values, int one, int other) {
+    boolean equal = values.length(one) == values.length(other);
+    for (int i = 0; equal && i < values.length(one); i++) {
+      equal = equal(values, values.start(one) + i, values.start(other) + i);
+    }
+    return equal;
+  }
+
+  private static boolean equalNumbers(Values values, int one, int other) {
+    return isNumber(values, one)
+        && isNumber(values, other)
+        && number(values, one).compareTo(number(values, other)) == 0;
+  }
+
+  private static boolean isNumber(Values values, int cell) {
+    return values.kind(cell) == Kind.INTEGER
+        || (values.kind(cell) == Kind.DECIMAL && values.length(cell) <= MAX_COMPARED_DIGITS);
+  }
+
+  private static BigDecimal number(Values values, int cell) {
+    return values.kind(cell) == Kind.INTEGER
+        ? BigDecimal.valueOf(values.number(cell))
+        : new BigDecimal(values.text(cell));
+  }
+}

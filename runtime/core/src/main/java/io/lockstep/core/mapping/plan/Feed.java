@@ -1,0 +1,68 @@
+package io.lockstep.core.mapping.plan;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.table.Family;
+import io.lockstep.core.mapping.read.Incoming;
+import io.lockstep.core.mapping.read.SourceReader;
+import io.lockstep.core.mapping.schema.Types;
+import io.lockstep.core.settings.Source;
+import io.lockstep.core.settings.Source.Part;
+import io.lockstep.core.settings.TopicSettings;
+import io.lockstep.formats.Document;
+import io.lockstep.formats.Format;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@code column.*} setting.
+ *
+ * @param name the column as the setting spells it
+ * @param column negative while the table lacks it
+ */
+record Feed(String name, Source source, int column, SourceReader reader) {
+  /** What it reads of the row: the empty pointer for all of it, null for nothing. */
+  static @Nullable JsonPointer intoRow(Source source) {
+    if (source instanceof Source.Field field) {
+      return field.pointer();
+    }
+    if (source instanceof Source.Event event) {
+      JsonPointer pointer = event.pointer();
+      return pointer.matches() ? pointer : pointer.matchProperty("after");
+    }
+    return source == Part.VALUE ? JsonPointer.empty() : null;
+  }
+
+  /** Whether it gives this one field, as it is, another name. */
+  boolean renames(String field) {
+    JsonPointer read = intoRow(source);
+    return read != null && read.matchesProperty(field) && read.tail().matches();
+  }
+
+  /** The unit that the name of one of a change event's own times gives away. */
+  @Nullable ChronoUnit evidentUnit() {
+    String pointer = source instanceof Source.Event event ? event.pointer().toString() : "";
+    return switch (pointer) {
+      case "/ts_ms", "/source/ts_ms" -> ChronoUnit.MILLIS;
+      case "/ts_us", "/source/ts_us" -> ChronoUnit.MICROS;
+      case "/ts_ns", "/source/ts_ns" -> ChronoUnit.NANOS;
+      default -> null;
+    };
+  }
+
+  /** The type for a column that is to be made; null if this record does not tell. */
+  @Nullable ColumnType type(Incoming in, TopicSettings settings) {
+    if (source == Part.PARTITION || source == Part.OFFSET) {
+      return ColumnType.integer(source == Part.OFFSET ? Long.SIZE : Integer.SIZE, false);
+    }
+    if (source instanceof Source.Header
+        || (source == Part.KEY && settings.keyFormat() == Format.TEXT)) {
+      return ColumnType.of(Family.TEXT);
+    }
+    if (source == Part.VALUE && settings.valueFormat() == Format.JSON) {
+      return ColumnType.of(Family.JSON);
+    }
+    int node = reader.find(in);
+    return node == Document.NONE ? null : Types.of(reader.document(), node);
+  }
+}

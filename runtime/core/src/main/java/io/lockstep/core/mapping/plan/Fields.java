@@ -1,0 +1,127 @@
+package io.lockstep.core.mapping.plan;
+
+import static io.lockstep.formats.Document.NONE;
+
+import io.lockstep.api.problem.BadRecord;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.core.mapping.read.Incoming;
+import io.lockstep.core.mapping.schema.Types;
+import io.lockstep.core.settings.TopicSettings.UnknownFields;
+import io.lockstep.formats.Document;
+
+/** Puts a record's fields, and what the {@code column.*} settings name, into a row's cells. */
+final class Fields {
+  private final Layout layout;
+  private final Cells cells;
+  private final Keys keys;
+  private final Feed[] feeds;
+  private final String[] labels;
+
+  Fields(Layout layout, Cells cells, Keys keys) {
+    this.layout = layout;
+    this.cells = cells;
+    this.keys = keys;
+    this.feeds = layout.feeds.toArray(Feed[]::new);
+    this.labels = layout.feeds.stream().map(feed -> feed.reader().label()).toArray(String[]::new);
+  }
+
+  /**
+   * Fills the row whose cells begin at {@code first}.
+   *
+   * @return false if the table needs more columns first
+   */
+  boolean fill(Incoming in, boolean keyOnly, Values row, int first) {
+    for (int i = 0; i < feeds.length; i++) {
+      int column = feeds[i].column();
+      if (column >= 0 && (!keyOnly || keys.includes(column))) {
+        feed(feeds[i], labels[i], in, row, first + column);
+      } else if (!keyOnly && feeds[i].type(in, layout.settings) != null) {
+        return false;
+      }
+    }
+    return in.row() == NONE || fillFields(in.value(), in.row(), keyOnly, row, first);
+  }
+
+  private void feed(Feed feed, String label, Incoming in, Values row, int cell) {
+    int node;
+    try {
+      node = feed.reader().find(in);
+    } catch (BadRecord unreadable) {
+      throw Faults.at(label, layout.columnAt(feed.column()), unreadable.problem());
+    }
+    if (node != NONE) {
+      cells.set(feed.column(), label, feed.reader().document(), node, row, cell);
+    }
+  }
+
+  private boolean fillFields(Document value, int object, boolean keyOnly, Values row, int first) {
+    if (value.kind(object) != Kind.OBJECT) {
+      requireReader(value.kind(object));
+      return true;
+    }
+    int position = 0;
+    for (int field = object + 1, end = value.end(object); field < end; field = value.end(field)) {
+      if (value.kind(field) == Kind.ABSENT) {
+        continue;
+      }
+      String name = value.name(field);
+      int column = layout.fields.of(position++, name);
+      if (column < 0) {
+        if (column == Layout.UNKNOWN && !keyOnly && needsColumn(value, field)) {
+          return false;
+        }
+      } else if (!keyOnly || keys.includes(column)) {
+        if (row.kind(first + column) == Kind.ABSENT && layout.feedOf(column) == null) {
+          cells.set(column, name, value, field, row, first + column);
+        } else {
+          requireNoLoss(value, field, column, row, first + column);
+        }
+      }
+    }
+    return true;
+  }
+
+  private void requireReader(Kind kind) {
+    if (!layout.takesAnyValue() && !(kind == Kind.ARRAY && layout.readsByPointer())) {
+      throw new BadRecord(
+          "the value is not an object, so it has no fields for the columns",
+          "Send objects, or give the whole value a column with column.NAME=$value");
+    }
+  }
+
+  private boolean needsColumn(Document value, int field) {
+    if (layout.unknownFields == UnknownFields.ADD) {
+      return Types.of(value, field) != null;
+    }
+    if (value.kind(field) == Kind.NULL && layout.table.madeByLockstep()) {
+      return false; // It may have been left out of the table for want of a type.
+    }
+    throw Faults.at(
+        value.name(field),
+        null,
+        "no single column of " + layout.table.name() + " matches the field",
+        layout.settings.sql() == null
+            ? "Add a column, list the field in fields.exclude, or set unknown.fields to add or ignore"
+            : "Declare it in write.sql.columns, or set unknown.fields=ignore");
+  }
+
+  /** A field whose column a setting fills does no harm while the two agree. */
+  private void requireNoLoss(Document value, int field, int column, Values row, int cell) {
+    Feed feed = layout.feedOf(column);
+    if (feed == null) {
+      throw Faults.at(
+          value.name(field),
+          layout.columnAt(column),
+          "another field of the record goes to the same column",
+          "List one of them in fields.exclude, or give each a column of exactly its name");
+    }
+    if (!cells.agrees(column, value, field, row, cell)) {
+      throw Faults.at(
+          value.name(field),
+          layout.columnAt(column),
+          "the column is filled from " + feed.reader().label() + ", so the field would be lost",
+          "List the field in fields.exclude, or give it another column with a column.* setting");
+    }
+  }
+}

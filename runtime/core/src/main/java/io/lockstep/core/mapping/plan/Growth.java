@@ -1,0 +1,203 @@
+package io.lockstep.core.mapping.plan;
+
+import static io.lockstep.formats.Document.NONE;
+import static io.lockstep.formats.Document.ROOT;
+
+import io.lockstep.api.batch.Action;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.table.Catalog;
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.table.Family;
+import io.lockstep.api.table.TableChange;
+import io.lockstep.api.table.TableChange.AddColumns;
+import io.lockstep.api.table.TableChange.Create;
+import io.lockstep.api.table.TableChange.NewColumn;
+import io.lockstep.api.value.Kind;
+import io.lockstep.core.mapping.read.Incoming;
+import io.lockstep.core.mapping.schema.ColumnNames;
+import io.lockstep.core.mapping.schema.DraftTable;
+import io.lockstep.core.mapping.schema.Types;
+import io.lockstep.core.settings.Source.Part;
+import io.lockstep.core.settings.TopicSettings;
+import io.lockstep.core.settings.TopicSettings.UnknownFields;
+import io.lockstep.formats.Document;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Drafts the table, or the further columns, that one record needs. */
+public final class Growth {
+  /** Far above a real schema, and it stops a producer that puts data into field names. */
+  private static final int MAX_COLUMNS = 1000;
+
+  private final TopicSettings settings;
+  private final Catalog catalog;
+
+  public Growth(TopicSettings settings, Catalog catalog) {
+    this.settings = settings;
+    this.catalog = catalog;
+  }
+
+  public DraftTable create(Incoming in) {
+    DraftTable empty = DraftTable.after(new Create(settings.table(), List.of(), List.of()));
+    Additions additions = new Additions(new Layout(empty, settings, catalog, UnknownFields.ADD));
+    additions.addFrom(in);
+    List<String> key = new ArrayList<>();
+    for (String name : keyNames(in, additions.layout)) {
+      key.add(additions.keyColumn(name, in));
+    }
+    additions.addMark();
+    return checked(new Create(settings.table(), additions.list(), key));
+  }
+
+  /** {@code draft} is the plan's table, if that is itself a change not yet made. */
+  public DraftTable extend(Plan plan, @Nullable DraftTable draft, Incoming in, Action action) {
+    Additions additions = new Additions(plan.layout());
+    if (action == Action.WRITE) {
+      additions.addFrom(in);
+    }
+    additions.addMark();
+    return checked(
+        draft == null
+            ? new AddColumns(plan.target().table(), additions.list())
+            : draft.changeWith(additions.list()));
+  }
+
+  /** The catalog refuses a name that the database cannot have, while the record is still known. */
+  private DraftTable checked(TableChange change) {
+    catalog.preview(change);
+    return DraftTable.after(change);
+  }
+
+  /** A plain insert gets no primary key from the record's key, which may well repeat. */
+  private List<String> keyNames(Incoming in, Layout layout) {
+    if (!settings.keyColumns().isEmpty() || !Targets.needKey(settings)) {
+      return settings.keyColumns();
+    }
+    List<String> names = new ArrayList<>();
+    Document key = in.key();
+    if (key != null && key.kind(ROOT) == Kind.OBJECT) {
+      for (int member = ROOT + 1; member < key.end(ROOT); member = key.end(member)) {
+        names.add(nameFor(key.name(member), layout));
+      }
+    } else {
+      layout.feeds.stream()
+          .filter(f -> f.source() == Part.KEY)
+          .limit(1)
+          .forEach(f -> names.add(f.name()));
+    }
+    if (names.isEmpty()) {
+      throw new Misconfiguration(
+          "%s needs a key for the new table %s, and the record's key names no columns"
+              .formatted(Targets.reasonForKey(settings), settings.table()),
+          "Set key.columns, or a key.format whose keys have fields");
+    }
+    return names;
+  }
+
+  private static String nameFor(String member, Layout layout) {
+    return layout.feeds.stream()
+        .filter(feed -> feed.renames(member))
+        .map(Feed::name)
+        .findFirst()
+        .orElseGet(() -> layout.holdable(member));
+  }
+
+  /** The columns that one record adds, by their cut names. */
+  private final class Additions {
+    private final Layout layout;
+    private final Map<String, ColumnType> columns = new LinkedHashMap<>();
+    private final ColumnNames counted =
+        new ColumnNames(List.copyOf(settings.epochUnitByColumn().keySet()), catalog::cut);
+
+    Additions(Layout layout) {
+      this.layout = layout;
+    }
+
+    void addFrom(Incoming in) {
+      for (Feed feed : layout.feeds) {
+        if (feed.column() < 0) {
+          add(feed.name(), feed.type(in, settings));
+        }
+      }
+      Document value = in.value();
+      int row = in.row();
+      if (layout.unknownFields != UnknownFields.ADD || value.kind(row) != Kind.OBJECT) {
+        return;
+      }
+      int position = 0;
+      for (int field = row + 1; field < value.end(row); field = value.end(field)) {
+        String name = value.name(field);
+        if (value.kind(field) != Kind.ABSENT
+            && layout.fields.of(position++, name) == Layout.UNKNOWN) {
+          add(name, Types.of(value, field));
+        }
+      }
+    }
+
+    void addMark() {
+      String mark = settings.deleteMark();
+      if (mark != null && layout.column(mark) == ColumnNames.NONE) {
+        String added = find(mark);
+        columns.put(added == null ? catalog.cut(mark) : added, ColumnType.of(Family.BOOLEAN));
+      }
+    }
+
+    /** The column for part of the key, typed by the record's key if the value does not have it. */
+    String keyColumn(String name, Incoming in) {
+      Document key = find(name) == null ? in.key() : null;
+      if (key != null) {
+        int node = key.kind(ROOT) == Kind.OBJECT ? memberFor(name, key) : ROOT;
+        add(name, node == NONE ? null : Types.of(key, node));
+      }
+      String column = find(name);
+      if (column == null) {
+        throw Faults.at(
+            name,
+            null,
+            "neither the record's value nor its key gives this key column",
+            "Send it in the value or the key, and check key.format and key.columns");
+      }
+      return column;
+    }
+
+    List<NewColumn> list() {
+      return columns.entrySet().stream().map(c -> new NewColumn(c.getKey(), c.getValue())).toList();
+    }
+
+    private int memberFor(String name, Document key) {
+      ColumnNames wanted = new ColumnNames(List.of(catalog.cut(name)), catalog::cut);
+      for (int member = ROOT + 1; member < key.end(ROOT); member = key.end(member)) {
+        if (wanted.match(nameFor(key.name(member), layout)) != ColumnNames.NONE) {
+          return member;
+        }
+      }
+      return NONE;
+    }
+
+    private @Nullable String find(String name) {
+      List<String> names = List.copyOf(columns.keySet());
+      int column = new ColumnNames(names, catalog::cut).match(name);
+      return column == ColumnNames.NONE ? null : names.get(column);
+    }
+
+    private void add(String name, @Nullable ColumnType type) {
+      if (type == null) {
+        return;
+      }
+      boolean number = type.family() == Family.DECIMAL || type.family() == Family.INTEGER;
+      boolean time = number && counted.match(name) != ColumnNames.NONE;
+      columns.putIfAbsent(
+          catalog.cut(layout.holdable(name)), time ? ColumnType.of(Family.INSTANT) : type);
+      if (layout.table.columns().size() + columns.size() > MAX_COLUMNS) {
+        throw Faults.at(
+            name,
+            null,
+            "a column for the field would take the table past " + MAX_COLUMNS + " columns",
+            "Keep such records whole with column.NAME=$value, or set unknown.fields=ignore");
+      }
+    }
+  }
+}

@@ -1,0 +1,166 @@
+package io.lockstep.core.mapping.plan;
+
+import static io.lockstep.core.mapping.schema.ColumnNames.NONE;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.api.problem.BadRecord;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.table.Catalog;
+import io.lockstep.api.table.Column;
+import io.lockstep.api.table.Family;
+import io.lockstep.api.table.Table;
+import io.lockstep.core.mapping.convert.Nul;
+import io.lockstep.core.mapping.read.SourceReader;
+import io.lockstep.core.mapping.schema.ColumnNames;
+import io.lockstep.core.settings.Source;
+import io.lockstep.core.settings.Source.Part;
+import io.lockstep.core.settings.TopicSettings;
+import io.lockstep.core.settings.TopicSettings.NulCharacters;
+import io.lockstep.core.settings.TopicSettings.UnknownFields;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which field or {@code column.*} setting fills which column of one table. */
+final class Layout {
+  /** A field that needs no column of its own. */
+  static final int DROPPED = -1;
+
+  /** A field that lacks a column. */
+  static final int UNKNOWN = -2;
+
+  final Table table;
+  final TopicSettings settings;
+  final UnknownFields unknownFields;
+  final Nul nul;
+  final List<Feed> feeds = new ArrayList<>();
+
+  /** Gives a field's column, {@link #DROPPED} or {@link #UNKNOWN}. */
+  final Shape fields = new Shape(this::route);
+
+  private final ColumnNames names;
+  private final ColumnNames namedBySettings;
+  private final @Nullable Feed[] feedByColumn;
+  private final Set<String> fieldsRead = new HashSet<>();
+  private boolean readsWholeRow;
+
+  Layout(Table table, TopicSettings settings, Catalog catalog, UnknownFields unknownFields) {
+    this.table = table;
+    this.settings = settings;
+    this.unknownFields = unknownFields;
+    Nul unholdable = settings.nulCharacters() == NulCharacters.STRIP ? Nul.STRIP : Nul.REJECT;
+    this.nul = table.holdsNul() ? Nul.KEEP : unholdable;
+    this.names = new ColumnNames(table.columns().stream().map(Column::name).toList(), catalog::cut);
+    this.feedByColumn = new Feed[table.columns().size()];
+    settings.columns().forEach((name, source) -> feed(name, source, column(name)));
+    if (settings.writeMode() == WriteMode.SQL) {
+      feed("kafka_partition", Part.PARTITION, feedByColumn.length - 2);
+      feed("kafka_offset", Part.OFFSET, feedByColumn.length - 1);
+    }
+    List<String> needed = new ArrayList<>(settings.keyColumns());
+    if (settings.versionColumn() != null) {
+      needed.add(settings.versionColumn());
+    }
+    needed.removeIf(settings.columns()::containsKey);
+    this.namedBySettings = new ColumnNames(needed, catalog::cut);
+  }
+
+  /** What becomes of unknown fields in a table that exists. */
+  static UnknownFields policy(Table table, TopicSettings settings) {
+    UnknownFields chosen = settings.unknownFields();
+    if (settings.writeMode() == WriteMode.SQL) {
+      return chosen == UnknownFields.IGNORE ? chosen : UnknownFields.REJECT;
+    }
+    UnknownFields usual = table.madeByLockstep() ? UnknownFields.ADD : UnknownFields.REJECT;
+    return chosen == null ? usual : chosen;
+  }
+
+  /** The column of a name, or {@link ColumnNames#NONE}. */
+  int column(String name) {
+    return names.match(name);
+  }
+
+  Column columnAt(int column) {
+    return table.columns().get(column);
+  }
+
+  @Nullable Feed feedOf(int column) {
+    return feedByColumn[column];
+  }
+
+  /** Whether a value that has no fields is read all the same, or may be left unread. */
+  boolean takesAnyValue() {
+    return readsWholeRow || (!feeds.isEmpty() && unknownFields == UnknownFields.IGNORE);
+  }
+
+  boolean readsByPointer() {
+    return !fieldsRead.isEmpty();
+  }
+
+  /** Throws unless a column that a setting names, and the table lacks, may be added. */
+  void requireAddable(String setting, String column) {
+    if (unknownFields != UnknownFields.ADD && !table.madeByLockstep()) {
+      throw lacks(setting, column);
+    }
+  }
+
+  Misconfiguration lacks(String setting, String column) {
+    return new Misconfiguration(
+        "%s names the column %s, which %s does not have".formatted(setting, column, table.name()),
+        settings.sql() == null
+            ? "Correct the setting, or add the column"
+            : "Correct the setting, or declare the column in write.sql.columns");
+  }
+
+  /** A field's name as the database can hold it. */
+  String holdable(String field) {
+    try {
+      return nul.applyTo(field);
+    } catch (BadRecord refusal) {
+      throw Faults.at(field, null, refusal.problem());
+    }
+  }
+
+  private void feed(String name, Source source, int column) {
+    Family family = column == NONE ? null : columnAt(column).type().family();
+    Feed feed = new Feed(name, source, column, new SourceReader(source, family, settings));
+    if (column == NONE) {
+      requireAddable("column." + name, name);
+    } else if (feedByColumn[column] == null) {
+      feedByColumn[column] = feed;
+    } else {
+      throw new Misconfiguration(
+          "the column " + columnAt(column).name() + " of " + table.name() + " is filled twice",
+          "Keep one column.* setting for it");
+    }
+    if (column == NONE || !columnAt(column).computed()) {
+      feeds.add(feed);
+    }
+    JsonPointer read = Feed.intoRow(source);
+    if (read != null && read.matches()) {
+      readsWholeRow = true;
+    } else if (read != null) {
+      fieldsRead.add(read.getMatchingProperty());
+    }
+  }
+
+  private int route(String field) {
+    int column = column(nul == Nul.STRIP ? holdable(field) : field);
+    if (column != NONE && columnAt(column).computed()) {
+      return DROPPED;
+    }
+    if (column != NONE && feedByColumn[column] == null) {
+      return column;
+    }
+    if (column == NONE && namedBySettings.match(field) != NONE) {
+      return UNKNOWN;
+    }
+    if (readsWholeRow || fieldsRead.contains(field) || unknownFields == UnknownFields.IGNORE) {
+      return DROPPED;
+    }
+    return column == NONE ? UNKNOWN : column;
+  }
+}

@@ -1,0 +1,217 @@
+package io.lockstep.core.mapping.read;
+
+import static io.lockstep.formats.Document.NONE;
+import static io.lockstep.formats.Document.ROOT;
+
+import io.lockstep.api.batch.Action;
+import io.lockstep.api.problem.BadRecord;
+import io.lockstep.api.value.Kind;
+import io.lockstep.core.settings.TopicSettings;
+import io.lockstep.core.settings.TopicSettings.Envelope;
+import io.lockstep.core.settings.TopicSettings.Tombstones;
+import io.lockstep.formats.Decoder;
+import io.lockstep.formats.Decoders;
+import io.lockstep.formats.Document;
+import io.lockstep.formats.Format;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The record at hand: decoded, taken out of its envelope, with the fields that are left out made
+ * {@link Kind#ABSENT} and Debezium's placeholders {@link Kind#UNCHANGED}.
+ */
+@SuppressWarnings("NullAway.Init") // It is begun, and has read a record, before anything is asked.
+public final class Incoming {
+  private static final int MAX_BYTES = 16 << 20;
+
+  /** The room that a larger record took is given back. */
+  private static final int USUAL_BYTES = 1 << 20;
+
+  private final Decoders decoders;
+  private final Map<Format, Decoder> valueDecoders = new EnumMap<>(Format.class);
+  private final Map<Format, Decoder> keyDecoders = new EnumMap<>(Format.class);
+  private Document value = new Document();
+  private Document key = new Document();
+  private Document detail = new Document();
+  private boolean stretched;
+
+  private TopicSettings settings;
+  private Decoder valueDecoder;
+  private boolean filters;
+
+  private ConsumerRecord<byte[], byte[]> record;
+  private int row;
+  private boolean keyDecoded;
+  private boolean hasPlaceholder;
+
+  public Incoming(Decoders decoders) {
+    this.decoders = decoders;
+  }
+
+  /** Prepares for the records of one topic. */
+  public void begin(TopicSettings settings) {
+    this.settings = settings;
+    valueDecoder = valueDecoders.computeIfAbsent(settings.valueFormat(), decoders::create);
+    filters = !settings.includedFields().isEmpty() || !settings.excludedFields().isEmpty();
+  }
+
+  /** Turns to a record, and says what it asks of the table: null for nothing. */
+  public @Nullable Action read(ConsumerRecord<byte[], byte[]> record) {
+    this.record = record;
+    row = NONE;
+    keyDecoded = false;
+    hasPlaceholder = false;
+    checkSize(length(record.key()) + length(record.value()));
+    if (record.value() == null) {
+      return tombstone();
+    }
+    valueDecoder.decode(record.value(), header("__value_schema_id"), value);
+    boolean events = settings.envelope() == Envelope.DEBEZIUM;
+    // These formats can wrap a null value in a schema.
+    if (value.kind(ROOT) == Kind.NULL && (events || settings.valueFormat() != Format.JSON)) {
+      return tombstone();
+    }
+    if (events) {
+      return readEvent();
+    }
+    row = ROOT;
+    if (screen(ROOT)) {
+      ChangeEvents.refuseUnannounced(value);
+    }
+    filter(ROOT);
+    return Action.WRITE;
+  }
+
+  public ConsumerRecord<byte[], byte[]> record() {
+    return record;
+  }
+
+  public Document value() {
+    return value;
+  }
+
+  /** The node in {@link #value()} that stands for the row; {@link Document#NONE} if none does. */
+  public int row() {
+    return row;
+  }
+
+  /** The record's key, decoded on first use; null if it has none. */
+  public @Nullable Document key() {
+    if (record.key() == null) {
+      return null;
+    }
+    if (!keyDecoded) {
+      keyDecoders
+          .computeIfAbsent(settings.keyFormat(), decoders::createForKeys)
+          .decode(record.key(), header("__key_schema_id"), key);
+      keyDecoded = true;
+    }
+    return key.kind(ROOT) == Kind.NULL ? null : key;
+  }
+
+  /** Whether the row holds a placeholder. */
+  public boolean hasPlaceholder() {
+    return hasPlaceholder;
+  }
+
+  /** Lets go of the memory that an outsize record needed. */
+  public void release() {
+    if (stretched) {
+      value = new Document();
+      key = new Document();
+      detail = new Document();
+      valueDecoders.clear();
+      keyDecoders.clear();
+      stretched = false;
+    }
+  }
+
+  /** Room for one value that is neither in the key nor in the value. */
+  Document detail() {
+    return detail;
+  }
+
+  /** Whether the row is the whole of the value's bytes, with nothing taken out. */
+  boolean isWhole() {
+    return row == ROOT && !filters && !hasPlaceholder;
+  }
+
+  private @Nullable Action tombstone() {
+    return settings.tombstones() == Tombstones.DELETE ? ChangeEvents.deletion(settings) : null;
+  }
+
+  private @Nullable Action readEvent() {
+    Action action = ChangeEvents.action(value, settings);
+    if (action == null || action == Action.TRUNCATE) {
+      return action;
+    }
+    int before = value.member(ROOT, "before");
+    int after = value.member(ROOT, "after");
+    screen(before);
+    screen(after);
+    filter(before);
+    filter(after);
+    row = action == Action.WRITE ? after : before;
+    if (row == NONE || value.kind(row) != Kind.OBJECT) {
+      row = NONE;
+      if (action == Action.WRITE) {
+        throw new BadRecord(
+            "the change event has no row in its field after",
+            "Make the Debezium source send whole rows");
+      }
+    }
+    return action;
+  }
+
+  /** Marks the placeholders among an object's members, and says whether any is an object too. */
+  private boolean screen(int object) {
+    if (object == NONE || value.kind(object) != Kind.OBJECT) {
+      return false;
+    }
+    boolean nests = false;
+    for (int field = object + 1; field < value.end(object); field = value.end(field)) {
+      nests |= value.kind(field) == Kind.OBJECT;
+      if (Placeholders.isAt(value, field)) {
+        value.values().set(field, Kind.UNCHANGED);
+        hasPlaceholder = true;
+      }
+    }
+    return nests;
+  }
+
+  private void filter(int object) {
+    if (!filters || object == NONE || value.kind(object) != Kind.OBJECT) {
+      return;
+    }
+    Set<String> included = settings.includedFields();
+    for (int field = object + 1; field < value.end(object); field = value.end(field)) {
+      String name = value.name(field);
+      if (settings.excludedFields().contains(name)
+          || !(included.isEmpty() || included.contains(name))) {
+        value.values().set(field, Kind.ABSENT);
+      }
+    }
+  }
+
+  private void checkSize(long bytes) {
+    if (bytes > MAX_BYTES) {
+      throw new BadRecord(
+          "its key and value are larger than " + (MAX_BYTES >> 20) + " MB",
+          "Send it as several smaller records");
+    }
+    stretched |= bytes > USUAL_BYTES;
+  }
+
+  private byte @Nullable [] header(String name) {
+    Header header = record.headers().lastHeader(name);
+    return header == null ? null : header.value();
+  }
+
+  private static long length(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
+  }
+}

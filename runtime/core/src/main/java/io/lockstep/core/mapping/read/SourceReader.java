@@ -1,0 +1,159 @@
+package io.lockstep.core.mapping.read;
+
+import static io.lockstep.formats.Document.NONE;
+import static io.lockstep.formats.Document.ROOT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.lockstep.api.problem.BadRecord;
+import io.lockstep.api.table.Family;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.core.settings.Source;
+import io.lockstep.core.settings.Source.Part;
+import io.lockstep.core.settings.TopicSettings;
+import io.lockstep.formats.Document;
+import io.lockstep.formats.Format;
+import java.util.Locale;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a {@code column.*} setting names, in the form that suits its column. */
+public final class SourceReader {
+  private final Source source;
+  private final @Nullable Family family;
+  private final TopicSettings settings;
+  private final byte[] constant;
+  private @Nullable Document document;
+
+  /** The {@code family} is null while the column is yet to be made. */
+  public SourceReader(Source source, @Nullable Family family, TopicSettings settings) {
+    this.source = source;
+    this.family = family;
+    this.settings = settings;
+    this.constant = (source instanceof Source.Constant c ? c.text() : "").getBytes(UTF_8);
+  }
+
+  /** The source's node in {@link #document()}, or {@link Document#NONE} if the record has none. */
+  public int find(Incoming in) {
+    document = in.value();
+    if (source instanceof Source.Field field) {
+      return Pointers.find(document, in.row(), field.pointer(), family != null);
+    }
+    if (source instanceof Source.Event event) {
+      int root = in.record().value() == null ? NONE : ROOT;
+      return Pointers.find(document, root, event.pointer(), family != null);
+    }
+    if (source instanceof Source.Header named) {
+      return header(in, in.record().headers().lastHeader(named.name()));
+    }
+    return source instanceof Part part ? part(in, part) : bytes(in, Kind.TEXT, constant);
+  }
+
+  /** Holds what was found last. */
+  public Document document() {
+    return requireNonNull(document);
+  }
+
+  /** The source as the settings write it. */
+  public String label() {
+    if (source instanceof Source.Field field) {
+      return field.pointer().toString();
+    }
+    if (source instanceof Source.Event event) {
+      return "$event" + event.pointer();
+    }
+    if (source instanceof Source.Header header) {
+      return "$header." + header.name();
+    }
+    return source instanceof Part part ? "$" + part.name().toLowerCase(Locale.ROOT) : "(constant)";
+  }
+
+  private int part(Incoming in, Part part) {
+    ConsumerRecord<byte[], byte[]> record = in.record();
+    return switch (part) {
+      case TOPIC -> bytes(in, Kind.TEXT, record.topic().getBytes(UTF_8));
+      case PARTITION -> number(in, Kind.INTEGER, record.partition());
+      case OFFSET -> number(in, Kind.INTEGER, record.offset());
+      case TIMESTAMP -> timestamp(in, record.timestamp());
+      case KEY -> key(in);
+      case VALUE -> value(in);
+      case HEADERS -> {
+        detail(in);
+        Headers.setAll(record.headers(), in.detail(), ROOT);
+        yield ROOT;
+      }
+    };
+  }
+
+  private int timestamp(Incoming in, long millis) {
+    if (millis == ConsumerRecord.NO_TIMESTAMP) {
+      return NONE;
+    }
+    if (family == Family.INTEGER || family == Family.DECIMAL) {
+      return number(in, Kind.INTEGER, millis);
+    }
+    if (millis > Long.MAX_VALUE / 1000) {
+      throw new BadRecord(
+          "the record's timestamp is out of range",
+          "Make the producer stamp records in milliseconds");
+    }
+    return number(in, Kind.INSTANT, millis * 1000);
+  }
+
+  private int key(Incoming in) {
+    byte[] bytes = in.record().key();
+    if (bytes != null && family == Family.BYTES && settings.keyFormat() == Format.TEXT) {
+      return bytes(in, Kind.BYTES, bytes);
+    }
+    document = in.key();
+    return document == null ? NONE : ROOT;
+  }
+
+  /** JSON keeps the producer's own spelling where nothing was taken out of it. */
+  private int value(Incoming in) {
+    if (in.isWhole()) {
+      byte[] bytes = in.record().value();
+      Format format = settings.valueFormat();
+      if (family == Family.BYTES && (format == Format.TEXT || format == Format.JSON)) {
+        return bytes(in, Kind.BYTES, bytes);
+      }
+      if (format == Format.JSON
+          && (family == Family.JSON || family == Family.TEXT)
+          && (bytes[0] == '{' || bytes[0] == '[')) {
+        return bytes(in, Kind.JSON, bytes);
+      }
+    }
+    return in.row();
+  }
+
+  private int header(Incoming in, @Nullable Header header) {
+    if (header == null) {
+      return NONE;
+    }
+    detail(in);
+    Headers.set(header, family == Family.BYTES, in.detail(), ROOT);
+    if (family == Family.TEXT && in.detail().kind(ROOT) == Kind.BYTES) {
+      throw new BadRecord("the header is not UTF-8 text", "Give it a column that holds bytes");
+    }
+    return ROOT;
+  }
+
+  private int number(Incoming in, Kind kind, long number) {
+    detail(in).setNumber(ROOT, kind, number);
+    return ROOT;
+  }
+
+  private int bytes(Incoming in, Kind kind, byte[] bytes) {
+    detail(in).setBytes(ROOT, kind, bytes, 0, bytes.length);
+    return ROOT;
+  }
+
+  private Values detail(Incoming in) {
+    document = in.detail();
+    document.clear();
+    document.add(null, null);
+    return document.values();
+  }
+}

@@ -1,0 +1,36 @@
+package io.lockstep.core.mapping.schema;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Finds the column for a name: the one called exactly that, else the only one that is close. */
+public final class ColumnNames {
+  public static final int NONE = -1;
+
+  private final UnaryOperator<String> cut;
+  private final Map<String, Integer> exact = new HashMap<>();
+  private final Map<String, Integer> loose = new HashMap<>();
+
+  /** {@code cut} shortens a name as the database does. */
+  public ColumnNames(List<String> columns, UnaryOperator<String> cut) {
+    this.cut = cut;
+    for (int column = 0; column < columns.size(); column++) {
+      exact.put(columns.get(column), column);
+      loose.merge(loosened(columns.get(column)), column, (one, another) -> NONE);
+    }
+  }
+
+  /** The column's index, or {@link #NONE}. */
+  public int match(String name) {
+    String kept = cut.apply(name);
+    Integer column = exact.get(kept);
+    return column != null ? column : loose.getOrDefault(loosened(kept), NONE);
+  }
+
+  private static String loosened(String name) {
+    return name.replace("_", "").toLowerCase(Locale.ROOT);
+  }
+}

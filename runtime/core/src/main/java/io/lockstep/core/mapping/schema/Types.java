@@ -1,0 +1,35 @@
+package io.lockstep.core.mapping.schema;
+
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.table.Family;
+import io.lockstep.formats.Document;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the type of a column that is to be made. */
+public final class Types {
+  private Types() {}
+
+  /** What the value's schema declares, else a type that loses nothing; null if it cannot tell. */
+  public static @Nullable ColumnType of(Document document, int node) {
+    ColumnType declared = document.type(node);
+    if (declared != null) {
+      return declared;
+    }
+    return switch (document.kind(node)) {
+      case ABSENT, NULL -> null;
+      case BOOLEAN -> ColumnType.of(Family.BOOLEAN);
+      case INTEGER, DECIMAL, FLOAT, DOUBLE -> ColumnType.of(Family.DECIMAL);
+      case DATE -> ColumnType.of(Family.DATE);
+      case TIME -> ColumnType.of(Family.TIME);
+      case TIMESTAMP -> ColumnType.of(Family.TIMESTAMP);
+      case INSTANT -> ColumnType.of(Family.INSTANT);
+      case DURATION -> ColumnType.of(Family.INTERVAL);
+      case TEXT, LITERAL -> ColumnType.of(Family.TEXT);
+      case BYTES -> ColumnType.of(Family.BYTES);
+      case UUID -> ColumnType.of(Family.UUID);
+      case JSON, ARRAY, OBJECT -> ColumnType.of(Family.JSON);
+      // A placeholder has the shape of the value that it stands for.
+      case UNCHANGED -> ColumnType.of(document.end(node) == node + 1 ? Family.TEXT : Family.JSON);
+    };
+  }
+}
