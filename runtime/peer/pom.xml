@@ -84,6 +84,7 @@
             </goals>
             <configuration>
               <excludeGroupIds>io.lockstep,org.testcontainers,com.github.docker-java,org.junit,org.assertj</excludeGroupIds>
+              <silent>true</silent>
               <outputDirectory>${project.build.directory}/connect</outputDirectory>
             </configuration>
           </execution>

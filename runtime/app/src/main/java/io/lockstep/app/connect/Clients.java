@@ -49,9 +49,9 @@ final class Clients {
       draft.gap("the connector has no name", "Add name, which tells its group, and import again");
     }
     String name = given.orElse("imported");
-    String safe = name.replaceAll("[^\\w.-]|^[.-]", "_");
+
     draft.comment("The pipeline's first start carries on from the connector's consumer group.");
-    draft.set("name", safe.substring(0, Math.min(safe.length(), LONGEST_NAME)));
+    draft.set("name", pipelineName(name));
     draft.set("start.from", "group:" + group.orElse("connect-" + name));
     connector
         .take("tasks.max")
@@ -63,6 +63,16 @@ final class Clients {
                 draft.dropped("tasks.max", "the number of workers follows the cores");
               }
             });
+  }
+
+  /** A name that had to change ends in a hash, so that two connectors never become one pipeline. */
+  private static String pipelineName(String name) {
+    String safe = name.replaceAll("[^\\w.-]+|^[.-]", "_");
+    if (safe.equals(name) && name.length() <= LONGEST_NAME) {
+      return name;
+    }
+    String hash = "-" + Integer.toHexString(name.hashCode());
+    return safe.substring(0, Math.min(safe.length(), LONGEST_NAME - hash.length())) + hash;
   }
 
   private static void carry(String key, String value, Draft draft) {

@@ -16,10 +16,14 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** Reads a Kafka Connect configuration: properties, or the JSON of Connect's REST API. */
 final class ConnectFile {
   private static final int MAX_BYTES = 1 << 20;
+
+  /** Also JSON with a stray line before it, which is then told so. */
+  private static final Pattern JSON = Pattern.compile("\\A[{\\[]|(?m)^\\{\\s*+\"");
 
   private ConnectFile() {}
 
@@ -31,7 +35,7 @@ final class ConnectFile {
             file + " is larger than 1 MB", "Check that this is the file you meant");
       }
       String text = new String(bytes, UTF_8).replaceFirst("^\uFEFF", "").strip();
-      Map<String, String> keys = text.matches("(?s)[{\\[].*") ? json(text, file) : properties(text);
+      Map<String, String> keys = JSON.matcher(text).find() ? json(text, file) : properties(text);
       if (keys.toString().chars().anyMatch(c -> c == '\uFFFD' || c == 0)) {
         throw new Misconfiguration(file + " is not UTF-8", "Save it as UTF-8");
       }

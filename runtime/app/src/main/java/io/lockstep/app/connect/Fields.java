@@ -41,6 +41,12 @@ final class Fields {
     sources.put(name, source);
   }
 
+  /** Adds a field that wins over the value's own of that name. */
+  void replace(String name, String source) {
+    drop(List.of(name));
+    add(name, source);
+  }
+
   static String constant(String text) {
     return "'" + text.replace("'", "''") + "'";
   }

@@ -9,7 +9,7 @@ record Rows(SinkOptions sink, Transforms transforms, Draft draft) {
 
   /** Whether any column came from the key as it is on the topic. */
   boolean readsKey() {
-    return sink.keyMode().equals("record_key") && (!transforms.keyIsFromValue() || sink.deletes());
+    return sink.deletes() || (sink.keyMode().equals("record_key") && !transforms.keyIsFromValue());
   }
 
   /** Sets {@code key.columns} and returns them; none leaves it to the table's primary key. */
@@ -49,7 +49,7 @@ record Rows(SinkOptions sink, Transforms transforms, Draft draft) {
       return columns.isEmpty() ? rebuilt : columns;
     }
     if (columns.size() == 1 && List.of("text", "bytes", "long", "int").contains(keyFormat)) {
-      transforms.fields().add(columns.get(0), "$key");
+      transforms.fields().replace(columns.get(0), "$key");
       return columns;
     }
     if (columns.isEmpty() && sink.writeMode().equals("insert")) {
@@ -67,7 +67,7 @@ record Rows(SinkOptions sink, Transforms transforms, Draft draft) {
           "the key was all of a record's headers, whose names are not known",
           "List them in primary.key.fields, and import again");
     }
-    sink.keyFields().forEach(name -> transforms.fields().add(name, "$header." + name));
+    sink.keyFields().forEach(name -> transforms.fields().replace(name, "$header." + name));
     return sink.keyFields();
   }
 
@@ -95,9 +95,12 @@ record Rows(SinkOptions sink, Transforms transforms, Draft draft) {
           "each delete event was inserted as a row of its own",
           "Use write.mode=sql, or unwrap the events upstream");
       marks = false;
+    } else if (marks && sink.createsTables()) {
+      draft.gap(
+          "__deleted is text in tables that the connector made, and must be boolean",
+          "Change its type once the connector has stopped; in PostgreSQL, ALTER TABLE t ALTER __deleted TYPE boolean USING __deleted::boolean");
     } else if (marks) {
-      draft.differs(
-          "__deleted must be a boolean column, and the connector may have made it text; lockstep check tells.");
+      draft.differs("__deleted must be a boolean column; lockstep check tells whether it is.");
     } else if (unwrap.rewritesDeletes()) {
       transforms.fields().add("__deleted", Fields.constant("false"));
     }

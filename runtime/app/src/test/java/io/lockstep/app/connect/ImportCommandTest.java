@@ -122,6 +122,22 @@ class ImportCommandTest {
   }
 
   @Test
+  void keepsConnectorsApartWhoseNamesMustChange() throws IOException {
+    String first = Imported.of(folder, CONFLUENT + "name=заказы", WORKER).load().name();
+
+    assertThat(Imported.of(folder, CONFLUENT + "name=оплаты", WORKER).load().name())
+        .isNotEqualTo(first);
+    assertThat(Imported.of(folder, CONFLUENT + "name=" + "x".repeat(200), WORKER).load().name())
+        .hasSize(100);
+  }
+
+  @Test
+  void saysThatJsonHasALineBeforeIt() throws IOException {
+    assertThat(Imported.of(folder, "// sink\n{" + JSON_KEYS + "}", WORKER).err())
+        .contains("not valid JSON at line 1");
+  }
+
+  @Test
   void asksForTheWorkersFile() throws IOException {
     Imported imported = Imported.of(folder, CONFLUENT, "");
 

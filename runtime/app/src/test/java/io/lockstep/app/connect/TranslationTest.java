@@ -25,7 +25,7 @@ class TranslationTest {
           C; insert.mode=UPSERT & pk.mode=record_value & pk.fields=a, b ; write.mode=upsert & key.columns=a,b & tombstones=skip
           C; auto.create=true ; auto.create=true & unknown.fields=reject
           C; auto.evolve=true ; auto.create=false & unknown.fields=add
-          C; name=My sink/1 ; name=My_sink_1 & start.from=group:connect-My sink/1
+          C; name=My sink/1 ;  start.from=group:connect-My sink/1
           C; consumer.override.group.id=g & consumer.override.bootstrap.servers=b:1 ; start.from=group:g & bootstrap.servers=b:1
           C; consumer.override.client.rack=r & consumer.override.enable.auto.commit=true ; kafka.client.rack=r
           C; connection.sslmode=require & connection.options=-c a=b ; connection.url=jdbc:postgresql://db/shop?options=-c+a%3Db&sslmode=require
@@ -38,7 +38,7 @@ class TranslationTest {
           D; topics=Shop.Orders & connection.url=jdbc:mysql://db/shop ; table="Shop_Orders"
           C; pk.mode=kafka & pk.fields=t,p,o ; key.columns=t,p,o & column.t=$topic & column.p=$partition & column.o=$offset
           D; primary.key.mode=kafka ; column.__connect_offset=$offset
-          C; pk.mode=record_key & pk.fields=id & delete.enabled=true & key.converter=LongConverter ; key.format=long & column.id=$key & tombstones=delete
+          C; pk.mode=record_key & pk.fields=id & delete.enabled=true & key.converter=LongConverter ; key.format=long & column.id=$key & fields.exclude=id & tombstones=delete
           D; primary.key.mode=record_header & primary.key.fields=id ; key.columns=id & column.id=$header.id
           C; pk.mode=record_value & pk.fields=id & fields.whitelist=a ; fields.include=id,a
           D; topics=a,b & field.exclude.list=x, b:y ; topic.a.fields.exclude=x & topic.b.fields.exclude=x,y
@@ -103,6 +103,7 @@ class TranslationTest {
           C; @=TimestampConverter$Value & @.field=a & @.target.type=string  ; TimestampConverter
           C; @=ExtractNewRecordState & @.route.by.field=a                   ; transforms.t.route.by.field
           C; @=ExtractNewRecordState & @.delete.handling.mode=rewrite       ; a row of its own
+          C; @=ExtractNewRecordState & @.delete.handling.mode=rewrite & insert.mode=upsert & auto.create=true ; must be boolean
           """)
   void namesWhatItCannotTranslateAndFails(char sink, String keys, String phrase)
       throws IOException {

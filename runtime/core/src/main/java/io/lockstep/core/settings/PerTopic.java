@@ -9,23 +9,32 @@ import java.util.Map;
 
 /** Each topic's settings: the general ones, under its {@code topic.<topic>.<key>} overrides. */
 final class PerTopic {
+  /** A file with more is most likely not a settings file, and hints take time to find. */
+  private static final int MOST_PROBLEMS = 50;
+
   private final TopicReader general;
   private final Map<String, TopicReader> overridden = new HashMap<>();
 
   PerTopic(Scope scope, Collection<Entry> entries, Topics topics, Collection<Problem> problems) {
     Map<String, Map<String, Entry>> overrides = new LinkedHashMap<>();
     for (Entry entry : entries) {
+      if (problems.size() >= MOST_PROBLEMS) {
+        problems.add(
+            new Problem("further keys were not checked", "Correct the above, and try again"));
+        break;
+      }
       if (Key.find(entry.key()).isEmpty()) {
         file(entry, topics, overrides, problems);
       }
     }
-    general = new TopicReader(scope.with(Map.of()), topics);
+    Scope shared = scope.general();
+    general = new TopicReader(shared, topics);
     if (!(topics instanceof Topics.Listed list && overrides.keySet().containsAll(list.names()))) {
       general.checkCombinations();
     }
     overrides.forEach(
         (topic, own) -> {
-          var reader = new TopicReader(scope.with(own), topics);
+          var reader = new TopicReader(shared.with(own), topics);
           reader.checkCombinations();
           overridden.put(topic, reader);
         });

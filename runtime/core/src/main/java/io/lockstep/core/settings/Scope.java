@@ -25,6 +25,13 @@ final class Scope {
     this.problems = problems;
   }
 
+  /** This scope without other topics' overrides, which each topic would otherwise copy. */
+  Scope general() {
+    var known = new LinkedHashMap<>(entries);
+    known.keySet().removeIf(name -> Key.find(name).isEmpty());
+    return new Scope(known, problems);
+  }
+
   /** This scope with some entries replaced. */
   Scope with(Map<String, Entry> overrides) {
     var merged = new LinkedHashMap<>(entries);

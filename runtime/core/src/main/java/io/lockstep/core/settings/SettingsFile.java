@@ -159,7 +159,11 @@ public final class SettingsFile {
       return new StartFrom.Group(text.substring("group:".length()).strip());
     }
     try {
-      return new StartFrom.At(OffsetDateTime.parse(text).toInstant());
+      // psql and date print a space for the T, and an offset without its colon.
+      String iso =
+          text.replaceFirst("(?<=-[0-9]{2}) ", "T")
+              .replaceFirst(" ?([+-][0-9]{2})([0-9]{2})$", "$1:$2");
+      return new StartFrom.At(OffsetDateTime.parse(iso).toInstant());
     } catch (DateTimeException e) {
       throw new Invalid(
           "is not a place to start",

@@ -122,6 +122,23 @@ class PropertiesTextTest {
   }
 
   @Test
+  void copesWithThousandsOfOverrides() throws IOException {
+    String overrides =
+        IntStream.range(0, 5000)
+            .mapToObj(n -> "topic.t" + n + ".table=x" + n + "\n")
+            .collect(Collectors.joining());
+
+    Settings settings =
+        load(Given.FILE.replace("topics=orders", "topics.regex=t.*") + overrides, UTF_8);
+
+    assertThat(settings.topic("t4999").table()).hasToString("x4999");
+    assertThat(problems(Given.FILE + overrides, UTF_8))
+        .hasSize(51)
+        .last(STRING)
+        .startsWith("further keys");
+  }
+
+  @Test
   void overridesWinAndAreTakenAsTheyAre() throws IOException {
     Path file = Files.writeString(folder.resolve("f"), Given.FILE + "workers=bad");
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import io.lockstep.core.settings.Settings.Listen;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,8 +35,10 @@ class SettingsFileTest {
     assertThat(settings("start.from=LATEST").startFrom()).isEqualTo(new StartFrom.Latest());
     assertThat(settings("start.from=Group:Old:1").startFrom())
         .isEqualTo(new StartFrom.Group("Old:1"));
-    assertThat(settings("start.from=2025-03-01T01:00+01:00").startFrom())
-        .isEqualTo(new StartFrom.At(Instant.parse("2025-03-01T00:00:00Z")));
+    assertThat(
+            List.of("2025-03-01T01:00+01:00", "2025-03-01 01:00:00+01", "2025-02-28T23:00:00-0100"))
+        .map(text -> settings("start.from=" + text).startFrom())
+        .containsOnly(new StartFrom.At(Instant.parse("2025-03-01T00:00:00Z")));
   }
 
   @Test
