@@ -4,6 +4,7 @@ import io.lockstep.app.cli.ExitStatus;
 import io.lockstep.app.cli.Logs;
 import io.lockstep.app.cli.Terminal;
 import io.lockstep.app.connect.ImportCommand;
+import io.lockstep.app.send.SendCommand;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Objects;
@@ -36,6 +37,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       DemoCommand.class,
       ImportCommand.class,
+      SendCommand.class,
     })
 public final class Main {
   @Option(
