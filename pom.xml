@@ -27,6 +27,7 @@
     <module>sinks/jdbc</module>
     <module>sinks/postgres</module>
     <module>runtime/app</module>
+    <module>runtime/demo</module>
     <module>runtime/system-tests</module>
   </modules>
 
