@@ -3,15 +3,17 @@ package io.lockstep.formats;
 import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.formats.json.ConnectJsonDecoder;
 import io.lockstep.formats.json.JsonDecoder;
+import io.lockstep.formats.registry.Registry;
 import io.lockstep.formats.registry.RegistrySettings;
 import org.jspecify.annotations.Nullable;
 
 /** Makes decoders. One instance serves all threads, so that they share what the registry said. */
 public final class Decoders {
-  private final @Nullable RegistrySettings registry;
+  private final @Nullable RegistrySettings settings;
+  private @Nullable Registry registry;
 
-  public Decoders(@Nullable RegistrySettings registry) {
-    this.registry = registry;
+  public Decoders(@Nullable RegistrySettings settings) {
+    this.settings = settings;
   }
 
   /** A decoder of values. */
@@ -36,9 +38,15 @@ public final class Decoders {
     };
   }
 
-  private Decoder registered(Side side) {
-    throw new Misconfiguration(
-        side.setting() + (registry == null ? " needs a registry" : " cannot read a registry yet"),
-        "Set another format");
+  /** The registry's client and libraries are loaded only if a topic needs them. */
+  private synchronized Decoder registered(Side side) {
+    if (settings == null) {
+      throw new Misconfiguration(
+          side.setting() + " is registry, but no schema registry is set", "Set registry.url");
+    }
+    if (registry == null) {
+      registry = new Registry(settings);
+    }
+    return registry.decoder(side);
   }
 }

@@ -22,10 +22,14 @@ public final class Document {
   /** The most values that one record may hold, at all depths together. */
   public static final int MAX_NODES = 500_000;
 
+  /** The most bytes that its names and values may take. A schema lets few bytes stand for many. */
+  public static final int MAX_BYTES = 64 << 20;
+
   private final Values values = new Values();
   private @Nullable String[] names = new String[64];
   private @Nullable ColumnType[] types = new ColumnType[64];
   private int[] ends = new int[64];
+  private long nameLengths;
 
   /**
    * Appends a node, whose value the caller then sets.
@@ -37,6 +41,10 @@ public final class Document {
     int node = values.append(1);
     if (node == ends.length) {
       grow();
+    }
+    nameLengths += name == null ? 0 : name.length();
+    if (nameLengths + values.footprint() > MAX_BYTES) {
+      throw tooLarge("it decodes to more than " + (MAX_BYTES >> 20) + " MiB");
     }
     names[node] = name;
     types[node] = type;
@@ -64,6 +72,7 @@ public final class Document {
 
   public void clear() {
     values.clear();
+    nameLengths = 0;
   }
 
   public Values values() {
@@ -101,6 +110,14 @@ public final class Document {
     return found;
   }
 
+  public static BadRecord tooManyValues() {
+    return tooLarge("it holds more than " + MAX_NODES + " values");
+  }
+
+  private static BadRecord tooLarge(String cause) {
+    return new BadRecord(cause, "Send it as several smaller records");
+  }
+
   private void dropMembers(int node) {
     values.truncate(node + 1);
     ends[node] = node + 1;
@@ -108,8 +125,7 @@ public final class Document {
 
   private void grow() {
     if (ends.length == MAX_NODES) {
-      throw new BadRecord(
-          "it holds more than " + MAX_NODES + " values", "Send it as several smaller records");
+      throw tooManyValues();
     }
     int length = Math.min(ends.length * 2, MAX_NODES);
     names = Arrays.copyOf(names, length);

@@ -1,18 +1,24 @@
 package io.lockstep.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.lockstep.api.table.ColumnType;
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.function.Function;
 
 /** Writes documents as text that tests can compare: {@code {id=INTEGER 1, tags=[TEXT a]}}. */
 public final class Shown {
@@ -60,6 +66,30 @@ public final class Shown {
     return show(document.type(node)) + ": " + show(document, node);
   }
 
+  /** How a library's plain Java value shows once it is decoded. */
+  public static String plain(Object value, Function<Object, String> member) {
+    if (value instanceof List<?> list) {
+      return list.stream().map(member).collect(joining(", ", "[", "]"));
+    }
+    if (value instanceof Map<?, ?> map) {
+      return map.entrySet().stream()
+          .map(entry -> entry.getKey() + "=" + member.apply(entry.getValue()))
+          .collect(joining(", ", "{", "}"));
+    }
+    if (value instanceof ByteBuffer buffer) {
+      byte[] bytes = new byte[buffer.remaining()];
+      buffer.duplicate().get(bytes);
+      return plain(bytes, member);
+    }
+    if (value instanceof byte[] bytes) {
+      return "BYTES " + HexFormat.of().formatHex(bytes);
+    }
+    if (value instanceof Boolean || value instanceof Float || value instanceof Double) {
+      return value.getClass().getSimpleName().toUpperCase(Locale.ROOT) + " " + value;
+    }
+    return value == null ? "NULL" : (value instanceof Number ? "INTEGER " : "TEXT ") + value;
+  }
+
   /** A source of randomness whose seed is printed, and is replayed by {@code -Dseed}. */
   public static Random seeded(String test) {
     long seed = Long.getLong("seed", System.nanoTime());
@@ -72,6 +102,10 @@ public final class Shown {
     StringBuilder text = new StringBuilder();
     random.ints(random.nextInt(12), 0, points.length).forEach(i -> text.appendCodePoint(points[i]));
     return text.toString();
+  }
+
+  public static <T> T oneOf(Random random, T[] choices) {
+    return choices[random.nextInt(choices.length)];
   }
 
   public static byte[] someBytes(Random random) {

@@ -106,7 +106,10 @@ public final class ConnectJsonDecoder implements Decoder {
     }
     try {
       byte[] tail = Arrays.copyOfRange(bytes, to, bytes.length);
-      return new Frame(Arrays.copyOf(bytes, from), tail, ConnectSchema.compile(schema));
+      return new Frame(
+          Arrays.copyOf(bytes, from),
+          tail,
+          ConnectSchema.shape(new SchemaNode(schema, Document.ROOT)));
     } catch (BadSchema e) {
       throw side.unreadable("has a schema in which " + e.getMessage());
     }

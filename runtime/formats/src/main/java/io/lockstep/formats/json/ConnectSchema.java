@@ -1,21 +1,19 @@
 package io.lockstep.formats.json;
 
-import static io.lockstep.formats.Document.NONE;
-
 import io.lockstep.api.value.Kind;
-import io.lockstep.formats.Document;
 import io.lockstep.formats.types.BadSchema;
 import io.lockstep.formats.types.ConnectTypes;
 import io.lockstep.formats.types.Meaning;
-import io.lockstep.formats.types.Nodes;
 import io.lockstep.formats.types.Numbers;
 import io.lockstep.formats.types.Strings;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the schema in a Connect JSON record into a shape. */
 final class ConnectSchema {
+  static final Meaning FLOAT = Meaning.FLOAT.after(Numbers::notFinite);
+  static final Meaning DOUBLE = Meaning.DOUBLE.after(Numbers::notFinite);
+
   private static final Map<String, Meaning> TYPES =
       Map.ofEntries(
           Map.entry("boolean", Meaning.BOOLEAN),
@@ -23,61 +21,53 @@ final class ConnectSchema {
           Map.entry("int16", Meaning.INT16),
           Map.entry("int32", Meaning.INT32),
           Map.entry("int64", Meaning.INT64),
-          Map.entry("float", Meaning.FLOAT.after(Numbers::notFinite)),
-          Map.entry("double", Meaning.DOUBLE.after(Numbers::notFinite)),
+          Map.entry("float", FLOAT),
+          Map.entry("double", DOUBLE),
           Map.entry("string", Meaning.TEXT),
           Map.entry("bytes", Meaning.BYTES),
           Map.entry("array", Meaning.NESTED),
           Map.entry("map", Meaning.NESTED),
           Map.entry("struct", Meaning.NESTED));
 
-  private final Document schema;
+  private ConnectSchema() {}
 
-  private ConnectSchema(Document schema) {
-    this.schema = schema;
+  static boolean isSchema(SchemaNode schema) {
+    String type = schema.get("type").text();
+    return schema.is(Kind.NULL) || (type != null && TYPES.containsKey(type));
   }
 
-  static boolean isSchema(Document document, int node) {
-    String type = Nodes.text(document, node, "type");
-    return type != null && TYPES.containsKey(type);
-  }
-
-  static Shape compile(Document schema) {
-    return new ConnectSchema(schema).shape(Document.ROOT);
-  }
-
-  private Shape shape(int node) {
-    if (node == NONE) {
+  static Shape shape(SchemaNode schema) {
+    if (!schema.exists()) {
       throw new BadSchema("an array or a map does not say what it holds");
     }
-    if (schema.kind(node) == Kind.NULL) {
+    if (schema.is(Kind.NULL)) {
       return Shape.ANY;
     }
-    String type = Nodes.text(schema, node, "type");
+    String type = schema.get("type").text();
     Meaning plain = type == null ? null : TYPES.get(type);
     if (type == null || plain == null) {
       throw new BadSchema("a type is missing, or is none of Kafka Connect's");
     }
     Shape shape = new Shape();
     switch (type) {
-      case "struct" -> addFields(node, shape);
-      case "map" -> shape.withOthers(entry(node));
+      case "struct" -> addFields(schema.get("fields"), shape);
+      case "map" -> shape.withOthers(entry(schema));
       case "array" ->
-          plain = shape.withOthers(shape(schema.member(node, "items"))).others().meaning().array();
+          plain = shape.withOthers(shape(schema.get("items"))).others().meaning().array();
       default -> {}
     }
+    SchemaNode parameters = schema.get("parameters");
     Meaning meaning =
-        ConnectTypes.named(Nodes.text(schema, node, "name"), key -> parameter(node, key), plain);
+        ConnectTypes.named(schema.get("name").text(), key -> parameters.get(key).text(), plain);
     return shape.means(type.equals("bytes") ? meaning.after(Strings::base64) : meaning);
   }
 
-  private void addFields(int struct, Shape shape) {
-    int fields = Nodes.member(schema, struct, "fields", Kind.ARRAY);
-    if (fields == NONE) {
+  private static void addFields(SchemaNode fields, Shape shape) {
+    if (!fields.is(Kind.ARRAY)) {
       throw new BadSchema("a struct has no list of fields");
     }
-    for (int field = fields + 1; field < schema.end(fields); field = schema.end(field)) {
-      String name = Nodes.text(schema, field, "field");
+    for (SchemaNode field : fields.members()) {
+      String name = field.get("field").text();
       if (name == null) {
         throw new BadSchema("a struct's field has no name");
       }
@@ -86,23 +76,11 @@ final class ConnectSchema {
   }
 
   /** A map is an object if its keys are strings, else a list of pairs. */
-  private Shape entry(int map) {
-    int keys = schema.member(map, "keys");
-    Shape key = shape(keys);
-    Shape value = shape(schema.member(map, "values"));
-    return "string".equals(Nodes.text(schema, keys, "type"))
+  private static Shape entry(SchemaNode map) {
+    Shape key = shape(map.get("keys"));
+    Shape value = shape(map.get("values"));
+    return "string".equals(map.get("keys").get("type").text())
         ? value
         : new Shape().means(Meaning.NESTED).withFirstElements(List.of(key, value));
-  }
-
-  private @Nullable String parameter(int node, String key) {
-    int parameters = schema.member(node, "parameters");
-    if (parameters == NONE) {
-      return null;
-    }
-    int number = Nodes.member(schema, parameters, key, Kind.INTEGER);
-    return number == NONE
-        ? Nodes.text(schema, parameters, key)
-        : Long.toString(schema.values().number(number));
   }
 }

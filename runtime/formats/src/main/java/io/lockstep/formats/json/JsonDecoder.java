@@ -3,7 +3,6 @@ package io.lockstep.formats.json;
 import static io.lockstep.formats.Document.NONE;
 import static io.lockstep.formats.Document.ROOT;
 
-import io.lockstep.api.value.Kind;
 import io.lockstep.formats.Decoder;
 import io.lockstep.formats.Document;
 import io.lockstep.formats.Side;
@@ -33,9 +32,7 @@ public final class JsonDecoder implements Decoder {
     if (end < 3 || document.end(ROOT + 1) == end || document.end(document.end(ROOT + 1)) != end) {
       return false;
     }
-    int schema = document.member(ROOT, "schema");
-    return schema != NONE
-        && document.member(ROOT, "payload") != NONE
-        && (document.kind(schema) == Kind.NULL || ConnectSchema.isSchema(document, schema));
+    return document.member(ROOT, "payload") != NONE
+        && ConnectSchema.isSchema(new SchemaNode(document, ROOT).get("schema"));
   }
 }

@@ -30,7 +30,7 @@ final class Shape {
   }
 
   void addField(String name, Shape shape) {
-    Field field = new Field(new SerializedString(name), shape, fields.size() + 1);
+    Field field = new Field(new SerializedString(name.intern()), shape, fields.size() + 1);
     if (byName.putIfAbsent(name, field) == null) {
       fields.add(field);
     }

@@ -66,7 +66,17 @@ public final class ConnectTypes {
     };
   }
 
-  private static int number(@Nullable String parameter) {
+  /** The width that converters note as {@code connect.type} where a format has none so narrow. */
+  public static Meaning integer(@Nullable String connectType, Meaning otherwise) {
+    return switch (connectType == null ? "" : connectType) {
+      case "int8", "int16" -> Meaning.INT16;
+      case "int32" -> Meaning.INT32;
+      default -> otherwise;
+    };
+  }
+
+  /** A numeric parameter; 0 if it is missing. */
+  public static int number(@Nullable String parameter) {
     try {
       return parameter == null ? 0 : Integer.parseInt(parameter);
     } catch (NumberFormatException e) {

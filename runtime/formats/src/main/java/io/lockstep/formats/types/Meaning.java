@@ -3,6 +3,8 @@ package io.lockstep.formats.types;
 import io.lockstep.api.table.ColumnType;
 import io.lockstep.api.table.Family;
 import io.lockstep.formats.Document;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,20 @@ public record Meaning(@Nullable ColumnType type, @Nullable Conversion conversion
 
   public static Meaning integer(int bits, boolean unsigned) {
     return new Meaning(ColumnType.integer(bits, unsigned), null);
+  }
+
+  /**
+   * A union's type: its branches' if they agree, else JSON. Each branch converts its own values.
+   */
+  public static Meaning either(List<Meaning> branches) {
+    if (branches.isEmpty()) {
+      return ANY;
+    }
+    ColumnType first = branches.get(0).type;
+    if (branches.stream().allMatch(branch -> Objects.equals(branch.type, first))) {
+      return branches.size() == 1 ? branches.get(0) : new Meaning(first, null);
+    }
+    return List.of(INT16, INT32, INT64).containsAll(branches) ? INT64 : NESTED;
   }
 
   /** An array of such values. Only scalars make an array column: rows of arrays may be ragged. */

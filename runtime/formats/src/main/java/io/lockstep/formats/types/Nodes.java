@@ -12,7 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Looks into a document's nodes, for conversions and for schemas that are written in JSON. */
+/** Looks into a document's nodes, for conversions. */
 public final class Nodes {
   private static final ByteBuffer PLACEHOLDER =
       ByteBuffer.wrap("__debezium_unavailable_value".getBytes(UTF_8));
@@ -20,17 +20,17 @@ public final class Nodes {
   private Nodes() {}
 
   /** An object's member if it has that kind, else {@link Document#NONE}. */
-  public static int member(Document document, int object, String name, Kind kind) {
+  static int member(Document document, int object, String name, Kind kind) {
     int member = document.member(object, name);
     return member != Document.NONE && document.kind(member) == kind ? member : Document.NONE;
   }
 
-  public static @Nullable String text(Document document, int object, String name) {
+  static @Nullable String text(Document document, int object, String name) {
     int member = member(document, object, name, Kind.TEXT);
     return member == Document.NONE ? null : document.values().text(member);
   }
 
-  public static long integer(Document document, int object, String name, long otherwise) {
+  static long integer(Document document, int object, String name, long otherwise) {
     int member = member(document, object, name, Kind.INTEGER);
     return member == Document.NONE ? otherwise : document.values().number(member);
   }

@@ -41,6 +41,15 @@ public final class Numbers {
         });
   }
 
+  /** Sets a float or a double; NaN and the infinities as literals, as they are from JSON. */
+  public static void setReal(Values values, int node, Kind kind, double real) {
+    if (Double.isFinite(real)) {
+      values.setReal(node, kind, real);
+    } else {
+      values.setText(node, Kind.LITERAL, Double.toString(real));
+    }
+  }
+
   /** JSON has no NaN and no infinities, so they are written as strings. */
   public static void notFinite(Document document, int node) {
     if (document.kind(node) == Kind.TEXT && NOT_FINITE.contains(document.values().text(node))) {
@@ -57,7 +66,10 @@ public final class Numbers {
     if (unscaled == Document.NONE || scale != (int) scale) {
       throw Nodes.bad(document, node, "the decimal lacks its scale or its value");
     }
-    if (Nodes.holds(document, unscaled, Kind.BYTES)) {
+    if (document.values().length(unscaled) == 0) {
+      // Protobuf leaves a zero's bytes out.
+      document.replace(node, Kind.DECIMAL, "0");
+    } else if (Nodes.holds(document, unscaled, Kind.BYTES)) {
       document.replace(node, Kind.DECIMAL, spell(document, unscaled, (int) scale));
     } else {
       document.replace(node, Kind.TEXT, document.values().text(unscaled));

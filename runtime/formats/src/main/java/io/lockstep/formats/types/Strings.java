@@ -24,6 +24,14 @@ public final class Strings {
 
   private Strings() {}
 
+  public static void checkUtf8(Document document, int node) {
+    Values values = document.values();
+    int start = values.start(node);
+    if (Utf8.firstInvalid(values.heap(), start, start + values.length(node)) != Utf8.VALID) {
+      throw Nodes.bad(document, node, "its schema says string, but it is not UTF-8");
+    }
+  }
+
   public static void base64(Document document, int node) {
     if (!Nodes.holds(document, node, Kind.TEXT)) {
       return;

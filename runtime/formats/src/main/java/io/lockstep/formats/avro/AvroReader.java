@@ -1,0 +1,117 @@
+package io.lockstep.formats.avro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.formats.Document;
+import io.lockstep.formats.avro.AvroPlan.Step;
+import io.lockstep.formats.types.Limits;
+import io.lockstep.formats.types.Numbers;
+import io.lockstep.formats.types.Plan;
+import io.lockstep.formats.types.Strings;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.apache.avro.Schema;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a plan's steps through Avro's binary encoding. */
+final class AvroReader implements Plan.Reader {
+  private final Step root;
+  private BinaryDecoder in = DecoderFactory.get().binaryDecoder(new byte[0], null);
+
+  /** No length in a payload may pass the payload's own. */
+  private int size;
+
+  AvroReader(Step root) {
+    this.root = root;
+  }
+
+  @Override
+  public void read(ByteBuffer afterId, ByteBuffer payload, Document into) throws IOException {
+    size = payload.remaining();
+    int from = payload.arrayOffset() + payload.position();
+    in = DecoderFactory.get().binaryDecoder(payload.array(), from, size, in);
+    value(root, null, into, 0);
+    if (!in.isEnd()) {
+      throw new IOException("bytes after the value");
+    }
+  }
+
+  static int within(long number, int most) throws IOException {
+    if (number < 0 || number > most) {
+      throw new IOException("a length or an index is out of range");
+    }
+    return (int) number;
+  }
+
+  private void value(Step declared, @Nullable String name, Document into, int depth)
+      throws IOException {
+    ColumnType type = declared.meaning.type();
+    Step step =
+        declared.type == Schema.Type.UNION
+            ? declared.parts[within(in.readLong(), declared.parts.length - 1)]
+            : declared;
+    int node = into.add(name, type);
+    Values values = into.values();
+    switch (step.type) {
+      case NULL, UNION -> values.set(node, Kind.NULL);
+      // The bytes 0 and 1 are the zigzag forms of 0 and -1; any other is damage.
+      case BOOLEAN -> values.setNumber(node, Kind.BOOLEAN, within(-in.readLong(), 1));
+      case INT -> values.setNumber(node, Kind.INTEGER, in.readInt());
+      case LONG -> values.setNumber(node, Kind.INTEGER, in.readLong());
+      case FLOAT -> Numbers.setReal(values, node, Kind.FLOAT, in.readFloat());
+      case DOUBLE -> Numbers.setReal(values, node, Kind.DOUBLE, in.readDouble());
+      case BYTES -> bytes(in.readLong(), Kind.BYTES, values, node);
+      case FIXED -> bytes(step.fixedSize, Kind.BYTES, values, node);
+      case STRING -> {
+        bytes(in.readLong(), Kind.TEXT, values, node);
+        Strings.checkUtf8(into, node);
+      }
+      case ENUM ->
+          values.setText(node, Kind.TEXT, step.names[within(in.readLong(), step.names.length - 1)]);
+      case RECORD -> {
+        Limits.checkDepth(depth);
+        for (int i = 0; i < step.parts.length; i++) {
+          value(step.parts[i], step.names[i], into, depth + 1);
+        }
+        into.close(node, Kind.OBJECT);
+      }
+      case ARRAY, MAP -> blocks(step, into, node, depth);
+    }
+    step.meaning.convert(into, node);
+  }
+
+  private void blocks(Step step, Document into, int node, int depth) throws IOException {
+    Limits.checkDepth(depth);
+    boolean map = step.type == Schema.Type.MAP;
+    for (long count = in.readLong(); count != 0; count = in.readLong()) {
+      if (count < 0) {
+        // The block's size in bytes follows, for readers that skip it.
+        within(in.readLong(), size);
+      }
+      for (int left = within(Math.abs(count), Integer.MAX_VALUE); left > 0; left--) {
+        value(step.parts[0], map ? key() : null, into, depth + 1);
+      }
+    }
+    into.close(node, map ? Kind.OBJECT : Kind.ARRAY);
+  }
+
+  private String key() throws IOException {
+    int length = within(in.readLong(), size);
+    Limits.checkNameLength(length);
+    byte[] key = new byte[length];
+    in.readFixed(key);
+    return UTF_8.newDecoder().decode(ByteBuffer.wrap(key)).toString();
+  }
+
+  private void bytes(long claimed, Kind kind, Values values, int node) throws IOException {
+    int length = within(claimed, size);
+    int start = values.reserve(length);
+    in.readFixed(values.heap(), start, length);
+    values.setReserved(node, kind, length);
+  }
+}

@@ -1,0 +1,118 @@
+package io.lockstep.formats.avro;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lockstep.api.table.Family;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.formats.Document;
+import io.lockstep.formats.types.ConnectTypes;
+import io.lockstep.formats.types.Meaning;
+import io.lockstep.formats.types.Nodes;
+import io.lockstep.formats.types.Numbers;
+import io.lockstep.formats.types.Strings;
+import io.lockstep.formats.types.Times;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.avro.LogicalType;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/** What Avro's types mean: by Kafka Connect's name for them, else by their logical type. */
+final class AvroTypes {
+  private AvroTypes() {}
+
+  static Meaning meaning(Schema schema) {
+    String name = schema.getProp("connect.name");
+    if (name == null && schema.getType() == Schema.Type.RECORD) {
+      name = schema.getFullName();
+    }
+    return ConnectTypes.named(name, key -> parameter(schema, key), logical(schema));
+  }
+
+  private static @Nullable String parameter(Schema schema, String key) {
+    Object value =
+        schema.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters
+            ? parameters.get(key)
+            : null;
+    return Objects.toString(value == null ? schema.getObjectProp(key) : value, null);
+  }
+
+  private static Meaning logical(Schema schema) {
+    LogicalType logical = schema.getLogicalType();
+    if (logical instanceof LogicalTypes.Decimal decimal) {
+      return Numbers.decimal(decimal.getPrecision(), decimal.getScale());
+    }
+    return switch (logical == null ? "" : logical.getName()) {
+      case "big-decimal" -> Meaning.of(Family.DECIMAL, AvroTypes::bigDecimal);
+      case "uuid" -> Strings.UUID;
+      case "date" -> Times.DAYS;
+      case "time-millis" -> Times.time(MILLISECONDS);
+      case "time-micros" -> Times.time(MICROSECONDS);
+      case "timestamp-millis" -> Times.instant(MILLISECONDS);
+      case "timestamp-micros" -> Times.instant(MICROSECONDS);
+      case "timestamp-nanos" -> Times.instant(NANOSECONDS);
+      case "local-timestamp-millis" -> Times.timestamp(MILLISECONDS);
+      case "local-timestamp-micros" -> Times.timestamp(MICROSECONDS);
+      case "local-timestamp-nanos" -> Times.timestamp(NANOSECONDS);
+      case "duration" -> Meaning.of(Family.INTERVAL, AvroTypes::duration);
+      default -> plain(schema);
+    };
+  }
+
+  private static Meaning plain(Schema schema) {
+    return switch (schema.getType()) {
+      case NULL -> Meaning.ANY;
+      case BOOLEAN -> Meaning.BOOLEAN;
+      case INT -> ConnectTypes.integer(schema.getProp("connect.type"), Meaning.INT32);
+      case LONG -> Meaning.INT64;
+      case FLOAT -> Meaning.FLOAT;
+      case DOUBLE -> Meaning.DOUBLE;
+      case STRING, ENUM -> Meaning.TEXT;
+      case BYTES, FIXED -> Meaning.BYTES;
+      case RECORD, MAP -> Meaning.NESTED;
+      case ARRAY -> meaning(schema.getElementType()).array();
+      case UNION ->
+          Meaning.either(
+              schema.getTypes().stream()
+                  .filter(branch -> branch.getType() != Schema.Type.NULL)
+                  .map(AvroTypes::meaning)
+                  .toList());
+    };
+  }
+
+  /** Months, days and milliseconds, each in four unsigned little-endian bytes. */
+  private static void duration(Document document, int node) {
+    ByteBuffer parts = document.values().bytes(node).order(ByteOrder.LITTLE_ENDIAN);
+    String months = Integer.toUnsignedString(parts.getInt());
+    String days = Integer.toUnsignedString(parts.getInt());
+    BigDecimal seconds = BigDecimal.valueOf(Integer.toUnsignedLong(parts.getInt()), 3);
+    document.replace(node, Kind.TEXT, "P" + months + "M" + days + "DT" + seconds + "S");
+  }
+
+  /** Avro's bytes of the unscaled value, then Avro's int of the scale. */
+  private static void bigDecimal(Document document, int node) {
+    Values values = document.values();
+    BinaryDecoder parts =
+        DecoderFactory.get()
+            .binaryDecoder(values.heap(), values.start(node), values.length(node), null);
+    try {
+      byte[] unscaled = new byte[AvroReader.within(parts.readLong(), values.length(node))];
+      parts.readFixed(unscaled);
+      int scale = parts.readInt();
+      values.setBytes(node, Kind.BYTES, unscaled, 0, unscaled.length);
+      Numbers.decimal(0, scale).convert(document, node);
+    } catch (IOException e) {
+      throw Nodes.bad(document, node, "the decimal is damaged");
+    }
+  }
+}

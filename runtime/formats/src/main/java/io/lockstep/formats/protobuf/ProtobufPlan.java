@@ -1,0 +1,59 @@
+package io.lockstep.formats.protobuf;
+
+import com.google.protobuf.CodedInputStream;
+import io.lockstep.formats.Side;
+import io.lockstep.formats.protobuf.Declarations.Declared;
+import io.lockstep.formats.types.Plan;
+import io.lockstep.formats.types.SchemaText;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** The messages of a {@code .proto} file, of which each record picks one by its indexes. */
+public final class ProtobufPlan implements Plan {
+  private final List<Message> messages;
+
+  private ProtobufPlan(List<Message> messages) {
+    this.messages = messages;
+  }
+
+  /** Compiles the last file; those before it are the ones that it imports. */
+  public static Plan compile(List<SchemaText> files) {
+    Declarations declarations = new Declarations();
+    WellKnownTypes.FILES.forEach(declarations::add);
+    List<Declared> last = List.of();
+    for (SchemaText file : files) {
+      last = declarations.add(file);
+    }
+    return new ProtobufPlan(last.stream().map(new Compiler(declarations)::message).toList());
+  }
+
+  @Override
+  public Reader reader(Side side) {
+    ProtobufReader reader = new ProtobufReader();
+    return (afterId, payload, into) -> reader.read(indexed(afterId), payload, into);
+  }
+
+  /** Reads a count and that many indexes. The count 0 stands for the first message. */
+  private Message indexed(ByteBuffer bytes) throws IOException {
+    int from = bytes.arrayOffset() + bytes.position();
+    CodedInputStream in = CodedInputStream.newInstance(bytes.array(), from, bytes.remaining());
+    int count = in.readSInt32();
+    Message message = pick(messages, count == 0 ? 0 : in.readSInt32());
+    for (int i = 1; i < count; i++) {
+      message = pick(message.nested, in.readSInt32());
+    }
+    if (count < 0) {
+      throw new IOException("a negative count of message indexes");
+    }
+    bytes.position(bytes.position() + in.getTotalBytesRead());
+    return message;
+  }
+
+  private static Message pick(List<Message> messages, int index) throws IOException {
+    if (index < 0 || index >= messages.size()) {
+      throw new IOException("no message has that index");
+    }
+    return messages.get(index);
+  }
+}

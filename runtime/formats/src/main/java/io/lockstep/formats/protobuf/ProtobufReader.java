@@ -1,0 +1,157 @@
+package io.lockstep.formats.protobuf;
+
+import static io.lockstep.formats.protobuf.Occurrences.NONE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.CodedInputStream;
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.formats.Document;
+import io.lockstep.formats.protobuf.Message.Cardinality;
+import io.lockstep.formats.protobuf.Message.Field;
+import io.lockstep.formats.types.Limits;
+import io.lockstep.formats.types.Meaning;
+import io.lockstep.formats.types.Numbers;
+import io.lockstep.formats.types.Strings;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** Reads messages into documents, with every field of the schema, set or not. */
+final class ProtobufReader {
+  private final Occurrences occurrences = new Occurrences();
+  private byte[] bytes = {};
+
+  void read(Message message, ByteBuffer payload, Document into) throws IOException {
+    int from = payload.arrayOffset() + payload.position();
+    bytes = payload.array();
+    occurrences.start(bytes);
+    int table = occurrences.open(message);
+    occurrences.scan(message, table, Occurrences.span(from, payload.remaining()));
+    members(message, table, into, into.add(null, Meaning.NESTED.type()), 0);
+  }
+
+  private void members(Message message, int table, Document into, int node, int depth)
+      throws IOException {
+    Limits.checkDepth(depth);
+    if (message.transparent) {
+      Field chosen = message.fields[0];
+      for (Field field : message.fields) {
+        chosen = occurrences.first(table, field) == NONE ? chosen : field;
+      }
+      field(chosen, table, into, node, depth);
+    } else {
+      for (Field field : message.fields) {
+        field(field, table, into, into.add(field.name(), field.whole().type()), depth + 1);
+      }
+      into.close(node, Kind.OBJECT);
+    }
+    occurrences.close(table);
+  }
+
+  private void field(Field field, int table, Document into, int node, int depth)
+      throws IOException {
+    int first = occurrences.first(table, field);
+    switch (field.cardinality()) {
+      case IMPLICIT, OPTIONAL -> {
+        if (first == NONE && field.cardinality() == Cardinality.OPTIONAL) {
+          into.values().set(node, Kind.NULL);
+        } else {
+          value(field, first, NONE, into, node, depth);
+        }
+      }
+      case REPEATED -> {
+        Limits.checkDepth(depth);
+        for (int at = first; at != NONE; at = occurrences.next(at)) {
+          int element = into.add(null, field.meaning().type());
+          value(field, at, occurrences.next(at), into, element, depth + 1);
+        }
+        into.close(node, Kind.ARRAY);
+      }
+      case MAP -> {
+        Limits.checkDepth(depth);
+        for (int at = first; at != NONE; at = occurrences.next(at)) {
+          entry(requireNonNull(field.message()), occurrences.raw(at), into, depth + 1);
+        }
+        into.close(node, Kind.OBJECT);
+      }
+    }
+  }
+
+  private void entry(Message entry, long span, Document into, int depth) throws IOException {
+    int table = occurrences.open(entry);
+    occurrences.scan(entry, table, span);
+    Field key = entry.fields[0];
+    Field value = entry.fields[1];
+    String name = key(key.encoding(), occurrences.raw(occurrences.first(table, key)));
+    field(value, table, into, into.add(name, value.whole().type()), depth);
+    occurrences.close(table);
+  }
+
+  private String key(Encoding encoding, long raw) throws IOException {
+    return switch (encoding) {
+      case STRING -> {
+        Limits.checkNameLength(Occurrences.length(raw));
+        ByteBuffer text = ByteBuffer.wrap(bytes, Occurrences.from(raw), Occurrences.length(raw));
+        yield UTF_8.newDecoder().decode(text).toString();
+      }
+      case BOOL -> Boolean.toString(raw != 0);
+      case UINT64, FIXED64 -> Long.toUnsignedString(raw);
+      default -> Long.toString(integer(encoding, raw));
+    };
+  }
+
+  /** Reads the occurrences from {@code first} up to {@code end} as one value. */
+  private void value(Field field, int first, int end, Document into, int node, int depth)
+      throws IOException {
+    Message message = field.message();
+    if (message == null) {
+      scalar(field, occurrences.raw(first), into, node);
+    } else {
+      int table = occurrences.open(message);
+      for (int at = first; at != end; at = occurrences.next(at)) {
+        occurrences.scan(message, table, occurrences.raw(at));
+      }
+      members(message, table, into, node, depth);
+    }
+    field.meaning().convert(into, node);
+  }
+
+  private void scalar(Field field, long raw, Document into, int node) {
+    Values values = into.values();
+    switch (field.encoding()) {
+      case DOUBLE -> Numbers.setReal(values, node, Kind.DOUBLE, Double.longBitsToDouble(raw));
+      case FLOAT -> Numbers.setReal(values, node, Kind.FLOAT, Float.intBitsToFloat((int) raw));
+      case BOOL -> values.setNumber(node, Kind.BOOLEAN, raw == 0 ? 0 : 1);
+      case NULL -> values.set(node, Kind.NULL);
+      case BYTES ->
+          values.setBytes(node, Kind.BYTES, bytes, Occurrences.from(raw), Occurrences.length(raw));
+      case STRING -> {
+        values.setBytes(node, Kind.TEXT, bytes, Occurrences.from(raw), Occurrences.length(raw));
+        Strings.checkUtf8(into, node);
+      }
+      case ENUM -> {
+        String symbol = field.symbols().get((int) raw);
+        values.setText(node, Kind.TEXT, symbol == null ? Integer.toString((int) raw) : symbol);
+      }
+      case UINT64, FIXED64 -> {
+        if (raw < 0) {
+          values.setText(node, Kind.DECIMAL, Long.toUnsignedString(raw));
+        } else {
+          values.setNumber(node, Kind.INTEGER, raw);
+        }
+      }
+      default -> values.setNumber(node, Kind.INTEGER, integer(field.encoding(), raw));
+    }
+  }
+
+  private static long integer(Encoding encoding, long raw) {
+    return switch (encoding) {
+      case INT32, SFIXED32 -> (int) raw;
+      case UINT32, FIXED32 -> Integer.toUnsignedLong((int) raw);
+      case SINT32 -> CodedInputStream.decodeZigZag32((int) raw);
+      case SINT64 -> CodedInputStream.decodeZigZag64(raw);
+      default -> raw;
+    };
+  }
+}
