@@ -46,8 +46,14 @@ public final class RecordMapper implements Mapper {
     incoming.begin(destination.settings());
     long before = memory.values().mark();
     for (int passes = 0; passes < MAX_PASSES; passes++) {
-      memory.values().rewind(before);
-      Mapped mapped = new Pass(destination, incoming, memory).over(records);
+      Mapped mapped = null;
+      try {
+        mapped = new Pass(destination, incoming, memory).over(records);
+      } finally {
+        if (mapped == null) {
+          memory.values().rewind(before);
+        }
+      }
       if (mapped != null) {
         return mapped;
       }

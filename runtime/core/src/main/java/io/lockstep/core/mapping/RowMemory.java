@@ -21,7 +21,7 @@ final class RowMemory {
 
   /** Keeps the room, unless one outsize record has stretched it. */
   void recycle() {
-    if (values.footprint() > 2 * limit) {
+    if (Math.max(values.footprint(), values.heap().length) > 2 * limit) {
       values = new Values();
     } else {
       values.clear();

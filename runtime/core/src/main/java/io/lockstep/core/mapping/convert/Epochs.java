@@ -21,18 +21,14 @@ final class Epochs {
 
   static long micros(Values from, int node, ChronoUnit unit) {
     long nanos = unit.getDuration().toNanos();
-    if (from.kind(node) == Kind.INTEGER && unit != ChronoUnit.NANOS) {
-      try {
+    try {
+      if (from.kind(node) == Kind.INTEGER && unit != ChronoUnit.NANOS) {
         return Math.multiplyExact(from.number(node), nanos / 1000);
-      } catch (ArithmeticException overflow) {
+      }
+      byte[] text = Spelling.of(from, node).getBytes(UTF_8);
+      if (!NumberText.isNumber(text, 0, text.length)) {
         throw Unfit.outOfRange();
       }
-    }
-    byte[] text = Spelling.of(from, node).getBytes(UTF_8);
-    if (!NumberText.isNumber(text, 0, text.length)) {
-      throw Unfit.outOfRange();
-    }
-    try {
       return NumberText.modest(text, 0, text.length)
           .multiply(BigDecimal.valueOf(nanos, 3))
           .setScale(0, RoundingMode.HALF_EVEN)

@@ -55,7 +55,7 @@ final class MomentConverter extends ScalarConverter {
 
   private void parseRare(String text, Values to, int cell) {
     OptionalLong instant =
-        text.length() > TimeLiterals.MAX_LENGTH
+        text.length() > TimeLiterals.MAX_LENGTH || text.indexOf(':') < 0
             ? OptionalLong.empty()
             : NamedZoneTime.instant(text.strip());
     if (instant.isPresent()) {

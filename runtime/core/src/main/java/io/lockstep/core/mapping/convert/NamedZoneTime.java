@@ -4,11 +4,8 @@ import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
 import static java.time.format.DateTimeFormatter.ISO_ZONED_DATE_TIME;
 import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
-import static java.time.temporal.ChronoUnit.MICROS;
 
 import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -56,9 +53,6 @@ final class NamedZoneTime {
   }
 
   private static long micros(ZonedDateTime time) {
-    long whole =
-        Duration.between(Instant.EPOCH, time.withNano(0).toInstant())
-            .dividedBy(MICROS.getDuration());
-    return whole + (long) Math.rint(time.getNano() / 1e9 * 1e6);
+    return time.toEpochSecond() * WallClock.SECOND + (long) Math.rint(time.getNano() / 1e9 * 1e6);
   }
 }

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import io.lockstep.api.value.Values;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.Base64;
 import java.util.UUID;
@@ -25,7 +24,7 @@ final class Spelling {
       case INTEGER -> Long.toString(number);
       case FLOAT -> NumberOutput.toString((float) values.real(node), true);
       case DOUBLE -> NumberOutput.toString(values.real(node), true);
-      case DATE -> LocalDate.ofEpochDay(number).toString();
+      case DATE -> WallClock.reading(WallClock.midnight(number)).toLocalDate().toString();
       case TIME -> timeOfDay(number);
       case TIMESTAMP -> ISO_LOCAL_DATE_TIME.format(WallClock.reading(number));
       case INSTANT -> WallClock.instant(number).toString();

@@ -18,12 +18,14 @@ final class TimeLiterals {
   /** Longer than any spelling of a time. */
   static final int MAX_LENGTH = 128;
 
-  private static final String MONTHS = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+  private static final String MONTHS =
+      "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+          + "|oct(ober)?|nov(ember)?|dec(ember)?";
   private static final Pattern RELATIVE = words("now|today|tomorrow|yesterday|current");
   private static final Pattern MONTH = words(MONTHS);
   private static final Pattern UTC = words("z|zulu|ut|utc|gmt");
   private static final Pattern NO_ZONE =
-      words(MONTHS + "|(mon|tue|wed|thu|fri|sat|sun)[a-z]*|am|pm|ad|bc|at|on|t|j");
+      words(MONTHS + "|mon|tues?|weds?|thu(rs?)?|fri|sat|sun|[a-z]+day|am|pm|ad|bc|at|on|t|j");
   private static final Pattern TIME =
       Pattern.compile("(\\d+:\\d+(:\\d+)?|(?<=\\d[t ])\\d{6}|(?<=\\dt)\\d{4})(\\.\\d*)?( *[ap]m)?");
   private static final Pattern OFFSET = Pattern.compile("(\\+|(?<![a-z\\d])-) *\\d[\\d:]*");

@@ -24,15 +24,14 @@ final class Demands {
         IntStream.range(0, layout.table.columns().size())
             .filter(c -> inserts && layout.columnAt(c).required() && !layout.columnAt(c).computed())
             .toArray();
-    this.version = target.mode().updatesRows() ? layout.settings.versionColumn() : null;
+    this.version = layout.settings.versionColumn();
   }
 
   /** Throws if the target cannot do what a delete or a truncate asks. */
   void checkRemoval(Action action) {
     if (target.mode() == WriteMode.SQL) {
       throw new BadRecord(
-          "the record removes rows, which write.mode=sql cannot do",
-          action == Action.TRUNCATE ? "Set truncates=skip" : "Set deletes=skip");
+          "the event deletes a row, which write.mode=sql cannot do", "Set deletes=skip");
     }
     if (action != Action.TRUNCATE && target.key().isEmpty()) {
       throw new BadRecord(

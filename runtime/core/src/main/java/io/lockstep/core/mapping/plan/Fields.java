@@ -75,7 +75,7 @@ final class Fields {
         if (row.kind(first + column) == Kind.ABSENT && layout.feedOf(column) == null) {
           cells.set(column, name, value, field, row, first + column);
         } else {
-          requireNoLoss(value, field, column, row, first + column);
+          collide(value, field, column, row, first + column);
         }
       }
     }
@@ -106,22 +106,28 @@ final class Fields {
             : "Declare it in write.sql.columns, or set unknown.fields=ignore");
   }
 
-  /** A field whose column a setting fills does no harm while the two agree. */
-  private void requireNoLoss(Document value, int field, int column, Values row, int cell) {
+  /** Deals with a field whose column is taken already, which is bad if a value would be lost. */
+  private void collide(Document value, int field, int column, Values row, int cell) {
+    String name = value.name(field);
     Feed feed = layout.feedOf(column);
-    if (feed == null) {
+    // Where columns are added a null waits for its own, and so has no claim on a neighbour's.
+    boolean nullYields = layout.unknownFields == UnknownFields.ADD;
+    if (feed != null) {
+      if (!cells.agrees(column, value, field, row, cell)) {
+        throw Faults.at(
+            name,
+            layout.columnAt(column),
+            "the column is filled from " + feed.reader().label() + ", so the field would be lost",
+            "List the field in fields.exclude, or give it another column with a column.* setting");
+      }
+    } else if (nullYields && row.kind(cell) == Kind.NULL) {
+      cells.set(column, name, value, field, row, cell);
+    } else if (!nullYields || value.kind(field) != Kind.NULL) {
       throw Faults.at(
-          value.name(field),
+          name,
           layout.columnAt(column),
           "another field of the record goes to the same column",
           "List one of them in fields.exclude, or give each a column of exactly its name");
-    }
-    if (!cells.agrees(column, value, field, row, cell)) {
-      throw Faults.at(
-          value.name(field),
-          layout.columnAt(column),
-          "the column is filled from " + feed.reader().label() + ", so the field would be lost",
-          "List the field in fields.exclude, or give it another column with a column.* setting");
     }
   }
 }

@@ -3,7 +3,6 @@ package io.lockstep.core.mapping.plan;
 import static io.lockstep.core.mapping.schema.ColumnNames.NONE;
 
 import io.lockstep.api.batch.Target;
-import io.lockstep.api.batch.WriteMode;
 import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.core.settings.TopicSettings;
 import io.lockstep.core.settings.TopicSettings.Deletes;
@@ -32,8 +31,7 @@ final class Targets {
 
   /** Whether every record must identify its row. */
   static boolean needKey(TopicSettings settings) {
-    return settings.writeMode().needsKey()
-        || (settings.tombstonesDelete() && settings.writeMode() != WriteMode.SQL);
+    return settings.writeMode().needsKey() || settings.tombstonesDelete();
   }
 
   /** The setting that makes it so. */
@@ -95,7 +93,7 @@ final class Targets {
 
   private static OptionalInt version(Layout layout) {
     String name = layout.settings.versionColumn();
-    if (name == null || !layout.settings.writeMode().updatesRows()) {
+    if (name == null) {
       return OptionalInt.empty();
     }
     int column = layout.column(name);

@@ -1,0 +1,111 @@
+package io.lockstep.core.mapping;
+
+import io.lockstep.api.batch.Target;
+import io.lockstep.api.problem.BadRecord;
+import io.lockstep.api.table.Catalog;
+import io.lockstep.api.table.Column;
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.table.Family;
+import io.lockstep.api.table.Table;
+import io.lockstep.api.table.TableChange;
+import io.lockstep.api.table.TableName;
+import io.lockstep.core.mapping.schema.DraftTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Holds at most one table, cuts names at 20 characters, and has no room for the name "system". */
+final class MemoryCatalog implements Catalog {
+  final List<TableChange> changes = new ArrayList<>();
+  Table table;
+  int descriptions;
+
+  private record UsersTable(
+      String name,
+      List<Column> columns,
+      List<Integer> primaryKey,
+      List<List<Integer>> uniqueKeys,
+      boolean madeByLockstep,
+      boolean holdsNul)
+      implements Table {}
+
+  /**
+   * Columns like {@code id integer key, tags text[], code text(3) required, sum float computed}.
+   */
+  static Table table(String definition) {
+    List<Column> columns = new ArrayList<>();
+    List<Integer> key = new ArrayList<>();
+    List<List<Integer>> unique = new ArrayList<>();
+    for (String column : definition.split(", ", -1)) {
+      List<String> words = List.of(column.split(" "));
+      if (words.contains("key")) {
+        key.add(columns.size());
+      } else if (words.contains("unique")) {
+        unique.add(List.of(columns.size()));
+      }
+      String type = words.get(1);
+      columns.add(
+          new Column(
+              words.get(0),
+              type(type),
+              type,
+              words.contains("required"),
+              words.contains("computed")));
+    }
+    if (!key.isEmpty()) {
+      unique.add(key);
+    }
+    return new UsersTable("t", columns, key, unique, false, false);
+  }
+
+  private static ColumnType type(String name) {
+    if (name.endsWith("[]") || name.endsWith("..")) {
+      ColumnType element = type(name.substring(0, name.length() - 2));
+      return name.endsWith("[]") ? ColumnType.arrayOf(element) : ColumnType.rangeOf(element);
+    }
+    if (name.equals("unsigned")) {
+      return ColumnType.integer(64, true);
+    }
+    String[] parts = name.split("[()]", -1);
+    return ColumnType.sized(
+        Family.valueOf(parts[0].toUpperCase(Locale.ROOT)),
+        parts.length > 1 ? Integer.parseInt(parts[1]) : 0);
+  }
+
+  @Override
+  public Optional<Table> describe(TableName name) {
+    descriptions++;
+    return Optional.ofNullable(table);
+  }
+
+  @Override
+  public Table declare(String statement, String columns) {
+    return table(columns + ", kafka_partition integer, kafka_offset integer");
+  }
+
+  @Override
+  public Table apply(TableChange change) {
+    changes.add(change);
+    table = DraftTable.after(change);
+    return table;
+  }
+
+  @Override
+  public String preview(TableChange change) {
+    if (DraftTable.after(change).columns().stream().anyMatch(c -> c.name().equals("system"))) {
+      throw new BadRecord("no column can be called that", "Rename the field");
+    }
+    return "a change";
+  }
+
+  @Override
+  public String cut(String name) {
+    return name.substring(0, Math.min(name.length(), 20));
+  }
+
+  @Override
+  public String explain(Target target) {
+    return "They stay in memory.";
+  }
+}
