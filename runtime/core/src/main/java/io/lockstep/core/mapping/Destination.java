@@ -84,13 +84,14 @@ final class Destination {
       return false;
     }
     Table table = describe();
+    if (table == null) {
+      forget();
+      table = recheckMissing();
+    }
     boolean changed = plan == null || table == null || !alike(table, plan.target().table());
     if (changed) {
       forget();
       plan = planFor(table);
-    }
-    if (table == null) {
-      requireCreatable();
     }
     fresh = true;
     return changed;
@@ -141,17 +142,24 @@ final class Destination {
         && one.madeByLockstep() == other.madeByLockstep();
   }
 
-  private void requireCreatable() {
+  /** Throws unless a missing table may be created, or turns out to be there after all. */
+  private @Nullable Table recheckMissing() {
     String written = writtenTable();
-    if (written != null) {
+    if (written == null) {
+      if (!settings.autoCreate()) {
+        throw mayNotCreate();
+      }
+      return null;
+    }
+    // Another worker may have made it, and written to it, since the first look.
+    Table table = describe();
+    if (table == null) {
       throw new Obstacle(
           "the table %s does not exist, though rows of topic %s were written to %s"
               .formatted(settings.table(), topic, written),
-          "Restore or create the table; to load it afresh, move the offsets with lockstep offsets set");
+          "Restore or create the table; to load it afresh, use lockstep offsets set");
     }
-    if (!settings.autoCreate()) {
-      throw mayNotCreate();
-    }
+    return table;
   }
 
   private @Nullable String writtenTable() {

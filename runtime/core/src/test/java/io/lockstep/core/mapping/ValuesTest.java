@@ -42,6 +42,7 @@ class ValuesTest {
           text(2)     | 'ab  '                    | `ab  `
           json        | '{}'                      | '{}'
           json        | [1.0, null, {'a\\\\': {}}] | [1.0,null,{'a\\\\':{}}]
+          json        | {'é\\t': -9223372036854775808, 'b': [0, 17]} | {'é\\t':-9223372036854775808,'b':[0,17]}
           json        | null                      | NULL
           bytes       | 'AP8='                    | 00ff
           uuid        | '5D1F0C7E-3a42-4b8e-9c16-7e2a90b4d3f1' | 5d1f0c7e3a424b8e9c167e2a90b4d3f1

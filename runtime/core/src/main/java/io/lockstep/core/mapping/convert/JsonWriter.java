@@ -2,6 +2,7 @@ package io.lockstep.core.mapping.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
 import io.lockstep.formats.Document;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 /** Spells any value as JSON, straight into the room that a cell will claim. */
 final class JsonWriter extends Converter {
   private static final byte[] ESCAPED_NUL = "\\u0000".getBytes(UTF_8);
+  private static final int LONGEST_INTEGER = Long.toString(Long.MIN_VALUE).length();
 
   private final Kind kind;
   private final Nul nul;
@@ -40,7 +42,12 @@ final class JsonWriter extends Converter {
       case DECIMAL -> put(values.heap(), start, end, to);
       case JSON -> embed(values.heap(), start, end, to);
       case NULL -> put("null", to);
-      case BOOLEAN, INTEGER -> put(Spelling.of(values, node), to);
+      case BOOLEAN -> put(Spelling.of(values, node), to);
+      case INTEGER -> {
+        int cellStart = to.reserve(length + LONGEST_INTEGER);
+        length =
+            NumberOutput.outputLong(values.number(node), to.heap(), cellStart + length) - cellStart;
+      }
       case FLOAT, DOUBLE -> {
         String real = Spelling.of(values, node);
         put(Double.isFinite(values.real(node)) ? real : '"' + real + '"', to);
@@ -70,8 +77,25 @@ final class JsonWriter extends Converter {
   }
 
   private void string(String text, Values to) {
-    byte[] bytes = text.getBytes(UTF_8);
-    string(bytes, 0, bytes.length, to);
+    if (isPlainAscii(text)) {
+      put('"', to);
+      put(text, to);
+      put('"', to);
+    } else {
+      byte[] bytes = text.getBytes(UTF_8);
+      string(bytes, 0, bytes.length, to);
+    }
+  }
+
+  /** Nearly every name is, and is then written without a copy. */
+  private static boolean isPlainAscii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char character = text.charAt(i);
+      if (character < ' ' || character > '~' || character == '"' || character == '\\') {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void string(byte[] text, int from, int end, Values to) {
@@ -124,8 +148,10 @@ final class JsonWriter extends Converter {
   }
 
   private void put(String ascii, Values to) {
+    int start = to.reserve(length + ascii.length());
+    byte[] heap = to.heap();
     for (int i = 0; i < ascii.length(); i++) {
-      put(ascii.charAt(i), to);
+      heap[start + length++] = (byte) ascii.charAt(i);
     }
   }
 

@@ -41,6 +41,7 @@ public final class Incoming {
 
   private TopicSettings settings;
   private Decoder valueDecoder;
+  private Decoder keyDecoder;
   private boolean filters;
 
   private ConsumerRecord<byte[], byte[]> record;
@@ -56,6 +57,7 @@ public final class Incoming {
   public void begin(TopicSettings settings) {
     this.settings = settings;
     valueDecoder = valueDecoders.computeIfAbsent(settings.valueFormat(), decoders::create);
+    keyDecoder = keyDecoders.computeIfAbsent(settings.keyFormat(), decoders::createForKeys);
     filters = !settings.includedFields().isEmpty() || !settings.excludedFields().isEmpty();
   }
 
@@ -105,9 +107,7 @@ public final class Incoming {
       return null;
     }
     if (!keyDecoded) {
-      keyDecoders
-          .computeIfAbsent(settings.keyFormat(), decoders::createForKeys)
-          .decode(record.key(), header("__key_schema_id"), key);
+      keyDecoder.decode(record.key(), header("__key_schema_id"), key);
       keyDecoded = true;
     }
     return key.kind(ROOT) == Kind.NULL ? null : key;
