@@ -106,10 +106,10 @@ final class Destination {
   }
 
   void apply(TableChange change) {
-    forget();
     String statement = catalog.preview(change);
     Table table = catalog.apply(change);
     LOG.info("Topic {}: {}", topic, statement.replaceAll("\\p{Cc}+", " "));
+    forget();
     plan = planFor(table);
   }
 

@@ -1,5 +1,7 @@
 package io.lockstep.core.mapping;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lockstep.api.batch.Action;
 import io.lockstep.api.batch.Rows;
 import io.lockstep.api.batch.Write;
@@ -19,30 +21,38 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A record that needs a table or columns is tried against a draft that has them, and the draft
  * is kept only if the record is good. So each record meets the table that it would have met alone,
- * and the database still sees one change, at the end. The records are then walked again.
+ * and the database still sees one change, at the end. The records are then walked again. If the
+ * database refuses a name, a pass that makes the changes one by one finds whose it was.
  */
 final class Pass {
   private final Destination destination;
   private final Incoming incoming;
   private final RowMemory memory;
   private final boolean stops;
+  private final boolean oneByOne;
   private final List<Mapped.Bad> bad = new ArrayList<>();
   private @Nullable Filling filling;
   private @Nullable DraftTable draft;
   private int passedOver;
   private boolean outdated;
+  private boolean changed;
 
   /** Rows, and the plan that makes them. */
   private record Filling(Plan plan, Rows rows) {}
 
-  Pass(Destination destination, Incoming incoming, RowMemory memory) {
+  Pass(Destination destination, Incoming incoming, RowMemory memory, boolean oneByOne) {
+    this.oneByOne = oneByOne;
     this.destination = destination;
     this.incoming = incoming;
     this.memory = memory;
     this.stops = destination.settings().badRecords() == BadRecords.STOP;
   }
 
-  /** Returns null if the table has changed, or was changed, so that another pass is needed. */
+  /**
+   * Returns null if the table has changed, or was changed, so that another pass is needed.
+   *
+   * @throws BadRecord if the database refuses a name in a change that several records share
+   */
   @Nullable Mapped over(List<ConsumerRecord<byte[], byte[]>> records) {
     int taken = 0;
     int stoppedPartition = -1;
@@ -60,7 +70,7 @@ final class Pass {
       }
       taken++;
     }
-    return outdated ? null : finish(taken);
+    return outdated || changed ? null : finish(taken);
   }
 
   private @Nullable Mapped finish(int taken) {
@@ -112,8 +122,15 @@ final class Pass {
     if (!trial.plan().write(incoming, action, origin, trial.rows())) {
       throw new IllegalStateException("a draft lacks columns for the record that it was made for");
     }
-    filling = trial;
-    draft = grown;
+    if (oneByOne) {
+      trial.rows().removeLast();
+      destination.apply(grown.change());
+      filling = fillingBy(requireNonNull(destination.plan()));
+      changed = true;
+    } else {
+      filling = trial;
+      draft = grown;
+    }
   }
 
   private Filling fillingBy(Plan plan) {

@@ -1,6 +1,7 @@
 package io.lockstep.core.mapping;
 
 import io.lockstep.api.ledger.Ledger;
+import io.lockstep.api.problem.BadRecord;
 import io.lockstep.api.table.Catalog;
 import io.lockstep.core.mapping.plan.Route;
 import io.lockstep.core.mapping.read.Incoming;
@@ -16,7 +17,7 @@ public final class RecordMapper implements Mapper {
   /** Past this, the topic that was used longest ago must have its table described again. */
   private static final int MAX_TOPICS = 5000;
 
-  /** One pass to find the table outdated, one to find what it lacks, and some for races. */
+  /** One to find the table outdated, two to change it, one to map, and some for races. */
   private static final int MAX_PASSES = 6;
 
   private final Settings settings;
@@ -45,10 +46,13 @@ public final class RecordMapper implements Mapper {
     destination.mayHaveChanged();
     incoming.begin(destination.settings());
     long before = memory.values().mark();
+    boolean oneByOne = false;
     for (int passes = 0; passes < MAX_PASSES; passes++) {
       Mapped mapped = null;
       try {
-        mapped = new Pass(destination, incoming, memory).over(records);
+        mapped = new Pass(destination, incoming, memory, oneByOne).over(records);
+      } catch (BadRecord refusedName) {
+        oneByOne = true;
       } finally {
         if (mapped == null) {
           memory.values().rewind(before);

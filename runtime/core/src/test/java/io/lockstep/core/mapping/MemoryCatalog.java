@@ -86,6 +86,9 @@ final class MemoryCatalog implements Catalog {
 
   @Override
   public Table apply(TableChange change) {
+    if (DraftTable.after(change).columns().stream().anyMatch(c -> c.name().equals("system"))) {
+      throw new BadRecord("no column can be called that", "Rename the field");
+    }
     changes.add(change);
     table = DraftTable.after(change);
     return table;
@@ -93,9 +96,6 @@ final class MemoryCatalog implements Catalog {
 
   @Override
   public String preview(TableChange change) {
-    if (DraftTable.after(change).columns().stream().anyMatch(c -> c.name().equals("system"))) {
-      throw new BadRecord("no column can be called that", "Rename the field");
-    }
     return "a change";
   }
 

@@ -28,14 +28,13 @@ class TablesTest {
             "{'id': 1, 'later': null, 'never': null}",
             "{'ID': 2, 'later': true, 'Doc': [1]}",
             "{'id': 'x', 'ofBadRecord': 1}",
-            "{'system': 1}",
             "{'code': '007'}");
 
     assertThat(mapping.columns()).isEqualTo("id decimal, later boolean, Doc json, code text");
     assertThat(mapping.catalog.changes).hasSize(1);
     assertThat(results)
         .map(result -> result.startsWith("bad") ? "bad" : result)
-        .containsExactly("1|NULL|-|-", "2|true|[1]|-", "bad", "bad", "-|-|-|007");
+        .containsExactly("1|NULL|-|-", "2|true|[1]|-", "bad", "-|-|-|007");
   }
 
   @Test
@@ -66,6 +65,14 @@ class TablesTest {
           .isEqualTo(Stream.of(records).map(r -> alone.one(r).startsWith("bad")).toList());
       assertThat(together.columns()).as("seed %d", seed).isEqualTo(alone.columns());
     }
+  }
+
+  @Test
+  void aNameThatTheDatabaseRefusesSpoilsOnlyItsRecord() {
+    Mapping mapping = new Mapping();
+
+    assertThat(mapping.map("{'a': 1}", "{'system': 1, 'b': 1}", "{'c': 1}"))
+        .containsExactly("1|-", "bad: no column can be called that. Rename the field.", "-|1");
   }
 
   @Test

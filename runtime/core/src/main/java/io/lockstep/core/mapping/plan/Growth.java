@@ -8,7 +8,6 @@ import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.api.table.Catalog;
 import io.lockstep.api.table.ColumnType;
 import io.lockstep.api.table.Family;
-import io.lockstep.api.table.TableChange;
 import io.lockstep.api.table.TableChange.AddColumns;
 import io.lockstep.api.table.TableChange.Create;
 import io.lockstep.api.table.TableChange.NewColumn;
@@ -49,7 +48,7 @@ public final class Growth {
       key.add(additions.keyColumn(name, in));
     }
     additions.addMark();
-    return checked(new Create(settings.table(), additions.list(), key));
+    return DraftTable.after(new Create(settings.table(), additions.list(), key));
   }
 
   /** {@code draft} is the plan's table, if that is itself a change not yet made. */
@@ -59,16 +58,10 @@ public final class Growth {
       additions.addFrom(in);
     }
     additions.addMark();
-    return checked(
+    return DraftTable.after(
         draft == null
             ? new AddColumns(plan.target().table(), additions.list())
             : draft.changeWith(additions.list()));
-  }
-
-  /** The catalog refuses a name that the database cannot have, while the record is still known. */
-  private DraftTable checked(TableChange change) {
-    catalog.preview(change);
-    return DraftTable.after(change);
   }
 
   /** A plain insert gets no primary key from the record's key, which may well repeat. */
