@@ -4,6 +4,7 @@ import io.lockstep.app.cli.ExitStatus;
 import io.lockstep.app.cli.Logs;
 import io.lockstep.app.cli.Terminal;
 import io.lockstep.app.connect.ImportCommand;
+import io.lockstep.app.run.RunCommand;
 import io.lockstep.app.send.SendCommand;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -35,6 +36,7 @@ import picocli.CommandLine.ScopeType;
     },
     footer = {"", "Example:", "  lockstep run orders.properties"},
     subcommands = {
+      RunCommand.class,
       DemoCommand.class,
       ImportCommand.class,
       SendCommand.class,

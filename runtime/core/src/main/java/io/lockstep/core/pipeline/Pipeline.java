@@ -1,0 +1,185 @@
+package io.lockstep.core.pipeline;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.problem.Outage;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.api.problem.ProblemException;
+import io.lockstep.core.Notices;
+import io.lockstep.core.commit.CommitMeters;
+import io.lockstep.core.commit.Delivery;
+import io.lockstep.core.commit.Resync;
+import io.lockstep.core.kafka.KafkaBroker;
+import io.lockstep.core.kafka.KafkaFeed;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.mapping.Mapper;
+import io.lockstep.core.mapping.RecordMapper;
+import io.lockstep.core.settings.Settings;
+import io.lockstep.core.worker.Worker;
+import io.lockstep.core.worker.WorkerStatus;
+import io.lockstep.core.worker.WorkerThread;
+import io.lockstep.formats.Decoders;
+import io.micrometer.core.instrument.Clock;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One process's share of a pipeline: it starts the workers, watches over them, and ends them. */
+public final class Pipeline {
+  private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+  private static final Duration GUARD_EVERY = Duration.ofSeconds(10);
+
+  private final Settings settings;
+  private final Sink sink;
+  private final MeterRegistry registry;
+  private final Clock clock;
+  private final Notices notices;
+  private final Decoders decoders;
+  private final List<WorkerThread> workers = new CopyOnWriteArrayList<>();
+  private final Patience patience;
+  private volatile @Nullable Broker broker;
+  private volatile @Nullable Problem trouble;
+
+  public Pipeline(Settings settings, Sink sink, MeterRegistry registry) {
+    this.settings = settings;
+    this.sink = sink;
+    this.registry = registry;
+    clock = registry.config().clock();
+    notices = new Notices(clock);
+    decoders = new Decoders(settings.registry());
+    patience = new Patience(clock, notices);
+  }
+
+  /** Works until {@link #stop}. Outages are waited out, however long. */
+  public void run() {
+    try (KafkaBroker kafka = connect(Patience.FOR_EVER)) {
+      Startup.Ready ready = patience.outwait(Patience.FOR_EVER, startup(kafka)::prepare);
+      work(kafka, ready, Duration.ofSeconds(1), Optional::empty);
+    } catch (Patience.Stopped e) {
+      LOG.info("Pipeline {} stopped.", settings.name());
+    }
+  }
+
+  /**
+   * Works until all that the topics hold now is stored, or only stopped partitions are left.
+   *
+   * @param progress told often how many offsets are left
+   * @return why partitions are stopped; empty if it caught up
+   */
+  public List<Hold> catchUp(LongConsumer progress) {
+    Duration limit = CatchUp.LONGEST_OUTAGE;
+    try (KafkaBroker kafka = connect(limit)) {
+      Startup.Ready ready = patience.outwait(limit, startup(kafka)::prepareToCatchUp);
+      CatchUp catchUp = new CatchUp(ready.ends(), sink.ledger(), clock, progress);
+      Supplier<Optional<List<Hold>>> ending = () -> catchUp.ending(workers(), trouble);
+      return ending.get().orElseGet(() -> work(kafka, ready, Duration.ofMillis(100), ending));
+    } catch (Patience.Stopped e) {
+      throw new Outage("the run was stopped before it caught up", "Run it again to go on");
+    }
+  }
+
+  /** Ends the run, within ten seconds. Any thread may call it. */
+  public void stop() {
+    patience.stop();
+    // This thread may be waiting for a server, and the workers need not.
+    workers.forEach(WorkerThread::shutDown);
+  }
+
+  /** Empty until the workers have started. */
+  public List<WorkerStatus> workers() {
+    return workers.stream().map(WorkerThread::status).toList();
+  }
+
+  /** What keeps the workers from starting, or troubles the group as a whole. */
+  public Optional<Problem> trouble() {
+    return patience.waitingFor().or(() -> Optional.ofNullable(trouble));
+  }
+
+  /** Empty until the cluster's address has resolved. */
+  public Optional<Broker> broker() {
+    return Optional.ofNullable(broker);
+  }
+
+  private KafkaBroker connect(Duration limit) {
+    KafkaBroker kafka = patience.outwait(limit, () -> new KafkaBroker(settings.kafka()));
+    broker = kafka;
+    return kafka;
+  }
+
+  private Startup startup(Broker kafka) {
+    return new Startup(settings, kafka, sink, mapper(), clock);
+  }
+
+  /** Runs the workers until {@code ending}, asked at every {@code look}, has an answer. */
+  private List<Hold> work(
+      Broker kafka, Startup.Ready ready, Duration look, Supplier<Optional<List<Hold>>> ending) {
+    try {
+      startWorkers(kafka, ready);
+      long guardedAt = clock.monotonicTime();
+      while (true) {
+        patience.pause(look);
+        workers.forEach(WorkerThread::checkAlive);
+        Optional<List<Hold>> holds = ending.get();
+        if (holds.isPresent()) {
+          return holds.get();
+        }
+        if (clock.monotonicTime() - guardedAt > GUARD_EVERY.toNanos()) {
+          guard(ready.guard());
+          guardedAt = clock.monotonicTime();
+        }
+      }
+    } finally {
+      workers.forEach(WorkerThread::shutDown);
+      workers.forEach(WorkerThread::close);
+    }
+  }
+
+  private void startWorkers(Broker kafka, Startup.Ready ready) {
+    CommitMeters meters = new CommitMeters(registry, notices);
+    for (int number = 0; number < settings.workers(); number++) {
+      KafkaFeed feed =
+          new KafkaFeed(settings, ready.guard().clientId(number), number, ready.brokers());
+      Resync resync = new Resync(settings, kafka, sink, InstantSource.system());
+      Delivery delivery = new Delivery(settings, kafka, sink, mapper(), meters);
+      workers.add(
+          new WorkerThread(
+              number,
+              executor ->
+                  new Worker(
+                      settings,
+                      feed,
+                      new Worker.Writer(resync, delivery, executor),
+                      registry,
+                      notices)));
+    }
+    LOG.info("Pipeline {} started; workers: {}.", settings.name(), settings.workers());
+  }
+
+  private void guard(GroupGuard guard) {
+    List<String> strangers = List.of();
+    Problem found = null;
+    try {
+      strangers = guard.strangers();
+      found = strangers.isEmpty() ? null : guard.problem(strangers);
+    } catch (ProblemException e) {
+      found = e.problem();
+    }
+    trouble = found;
+    if (found != null) {
+      notices.waiting(found);
+    }
+    guard.yieldTo(strangers);
+  }
+
+  private Mapper mapper() {
+    return new RecordMapper(settings, decoders, sink.catalog(), sink.ledger());
+  }
+}
