@@ -28,7 +28,7 @@ public final class Times {
   static final Meaning ISO_TIME = iso(Family.TIME, Times::parseTime);
   static final Meaning ISO_TIMESTAMP = iso(Family.TIMESTAMP, Times::parseTimestamp);
 
-  // How Debezium writes PostgreSQL's infinities.
+  // How Debezium writes PostgreSQL's infinities. Some versions write a long's extremes instead.
   private static final long INFINITY = 9223372036825200000L;
   private static final long MINUS_INFINITY = -9223372036832400000L;
   private static final long LAST_DAY = LocalDate.of(5877611, 6, 21).toEpochDay();
@@ -105,7 +105,12 @@ public final class Times {
     long minusInfinity = unit == NANOSECONDS ? Long.MIN_VALUE : MINUS_INFINITY;
     return (document, node) -> {
       long count = document.values().number(node);
-      if ((count == infinity || count == minusInfinity) && document.kind(node) == Kind.INTEGER) {
+      boolean infinite =
+          count == Long.MAX_VALUE
+              || count == Long.MIN_VALUE
+              || count == infinity
+              || count == minusInfinity;
+      if (infinite && document.kind(node) == Kind.INTEGER) {
         setInfinite(document, node, count > 0);
       } else {
         finite.apply(document, node);

@@ -76,7 +76,7 @@ class ConnectJsonDecoderTest {
           """
           bytes                                       | "not base64!"          | base64
           string io.debezium.data.Json                | "1,2"                  | not valid JSON
-          int64 io.debezium.time.Timestamp            | 9223372036854775807    | 292,000 years
+          int64 io.debezium.time.Timestamp            | 9223372036854775806    | 292,000 years
           struct io.debezium.time.StructuredDate      | {"year":0,"month":0}   | no date
           struct io.debezium.data.geometry.Geometry   | {"srid":1}             | binary form
           bytes org.apache.kafka.connect.data.Decimal | ""                     | no bytes
