@@ -1,0 +1,43 @@
+package io.lockstep.sink.jdbc;
+
+import io.lockstep.api.batch.Advance;
+import io.lockstep.api.batch.Outcome;
+import io.lockstep.api.batch.Write;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * The statements of one batch's transaction, in one database's SQL. To save round trips, what is
+ * asked for by {@link #write} and {@link #execute} may wait, and fail, as late as {@link #flush}.
+ */
+public interface BatchWriter {
+  /**
+   * Begins the transaction if need be, makes the advances, then locks the tables against change.
+   *
+   * @return {@link Outcome.Fenced}, or {@link Outcome.Outdated} with an index into {@code writes},
+   *     or nothing if the batch may go on
+   */
+  Optional<Outcome> open(List<Advance> advances, List<Write> writes) throws SQLException;
+
+  /** Applies the rows from {@code from} up to {@code to}, as if one by one. */
+  void write(Write write, int from, int to) throws SQLException;
+
+  void execute(String sql) throws SQLException;
+
+  void flush() throws SQLException;
+
+  /**
+   * Flushes, and looks for changes that the locks taken by {@link #open} do not keep out.
+   *
+   * @return the index of a write whose table has changed
+   */
+  OptionalInt changed(List<Write> writes) throws SQLException;
+
+  /**
+   * Finds the column of a refused row that the error does not name. It may leave the transaction
+   * failed.
+   */
+  Optional<String> columnAtFault(Write write, int row, SQLException error) throws SQLException;
+}

@@ -1,0 +1,184 @@
+package io.lockstep.sink.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.ledger.Move;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.Standing;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** One pipeline's rows in {@code processed_offsets} and {@code offset_moves}. */
+final class Positions {
+  static final String KEY = "pipeline, topic, \"partition\"";
+  static final String AT_PARTITION = " WHERE pipeline = ? AND topic = ? AND \"partition\" = ?";
+
+  private final String pipeline;
+  private final LedgerDialect dialect;
+  private final String offsets;
+  private final String moves;
+
+  Positions(String pipeline, LedgerDialect dialect) {
+    this.pipeline = pipeline;
+    this.dialect = dialect;
+    offsets = dialect.table("processed_offsets");
+    moves = dialect.table("offset_moves");
+  }
+
+  void enlist(Connection connection, List<Position> starts) throws SQLException {
+    List<Position> sorted = sorted(starts);
+    Sql.updateEach(
+        connection,
+        "INSERT INTO %s (%s, topic_id, next_offset, leader_epoch) VALUES (?, ?, ?, ?, ?, ?) %s"
+            .formatted(offsets, KEY, dialect.onDuplicate(KEY, List.of())),
+        sorted,
+        at ->
+            List.of(
+                pipeline, topic(at), number(at), at.topicId(), at.nextOffset(), at.leaderEpoch()));
+    Sql.updateEach(
+        connection,
+        "INSERT INTO %s (%s, generation, topic_id, to_offset) VALUES (?, ?, ?, 0, ?, ?) %s"
+            .formatted(moves, KEY, dialect.onDuplicate(KEY + ", generation", List.of())),
+        sorted,
+        at -> List.of(pipeline, topic(at), number(at), at.topicId(), at.nextOffset()));
+  }
+
+  List<Standing> standings(Connection connection) throws SQLException {
+    String sql = "SELECT o.*, CURRENT_TIMESTAMP(6) AS read_at FROM %s o WHERE pipeline = ?";
+    return Sql.query(connection, sql.formatted(offsets), Positions::standing, pipeline).stream()
+        .sorted(Comparator.comparing(standing -> standing.position().partition()))
+        .toList();
+  }
+
+  private static Standing standing(ResultSet row) throws SQLException {
+    Position position =
+        new Position(
+            partition(row),
+            row.getString("topic_id"),
+            row.getLong("generation"),
+            row.getLong("next_offset"),
+            row.getInt("leader_epoch"),
+            row.getString("target_table"),
+            row.getLong("bad_run"));
+    Duration age = Duration.between(instant(row, "updated_at"), instant(row, "read_at"));
+    String reason = row.getString("hold_reason");
+    return new Standing(
+        position,
+        age.isNegative() ? Duration.ZERO : age,
+        reason == null
+            ? null
+            : new Hold(Hold.Reason.valueOf(reason), row.getString("hold_message")));
+  }
+
+  /** Writes only what is new, so that a partition that keeps waiting costs the database nothing. */
+  void hold(Connection connection, Position at, @Nullable Hold hold) throws SQLException {
+    String reason = hold == null ? null : hold.reason().name();
+    String message = hold == null ? null : Letters.storable(hold.message());
+    Sql.update(
+        connection,
+        "UPDATE "
+            + offsets
+            + " SET hold_reason = ?, hold_message = ?"
+            + AT_PARTITION
+            + " AND topic_id = ? AND generation = ? AND next_offset = ?"
+            + " AND (coalesce(hold_reason, '') <> ? OR coalesce(hold_message, '') <> ?)",
+        reason,
+        message,
+        pipeline,
+        topic(at),
+        number(at),
+        at.topicId(),
+        at.generation(),
+        at.nextOffset(),
+        requireNonNullElse(reason, ""),
+        requireNonNullElse(message, ""));
+  }
+
+  void move(Connection connection, List<Position> targets) throws SQLException {
+    for (Position target : sorted(targets)) {
+      if (!lock(connection, target)) {
+        enlist(connection, List.of(target));
+        lock(connection, target);
+      }
+      Sql.update(
+          connection,
+          "INSERT INTO %s (%s, generation, topic_id, from_offset, to_offset)".formatted(moves, KEY)
+              + " SELECT %s, generation + 1, ?, next_offset, ? FROM %s".formatted(KEY, offsets)
+              + AT_PARTITION,
+          target.topicId(),
+          target.nextOffset(),
+          pipeline,
+          topic(target),
+          number(target));
+      Sql.update(
+          connection,
+          "UPDATE "
+              + offsets
+              + " SET generation = generation + 1, topic_id = ?, next_offset = ?,"
+              + " leader_epoch = ?, target_table = NULL, bad_run = 0, hold_reason = NULL,"
+              + " hold_message = NULL, updated_at = CURRENT_TIMESTAMP(6)"
+              + AT_PARTITION,
+          target.topicId(),
+          target.nextOffset(),
+          target.leaderEpoch(),
+          pipeline,
+          topic(target),
+          number(target));
+    }
+  }
+
+  /** Waits for a batch in flight, and says whether the partition has a row. */
+  private boolean lock(Connection connection, Position at) throws SQLException {
+    String sql = "SELECT 1 FROM " + offsets + AT_PARTITION + " FOR UPDATE";
+    return !Sql.query(connection, sql, row -> true, pipeline, topic(at), number(at)).isEmpty();
+  }
+
+  List<Move> moves(Connection connection) throws SQLException {
+    String sql = "SELECT * FROM " + moves + " WHERE pipeline = ?";
+    return Sql.query(connection, sql, Positions::readMove, pipeline).stream()
+        .sorted(Comparator.comparing(Move::partition).thenComparingLong(Move::generation))
+        .toList();
+  }
+
+  private static Move readMove(ResultSet row) throws SQLException {
+    Long from = row.getObject("from_offset", Long.class);
+    return new Move(
+        partition(row),
+        row.getLong("generation"),
+        row.getString("topic_id"),
+        from == null ? OptionalLong.empty() : OptionalLong.of(from),
+        row.getLong("to_offset"),
+        instant(row, "moved_at"));
+  }
+
+  static Partition partition(ResultSet row) throws SQLException {
+    return new Partition(row.getString("topic"), row.getInt("partition"));
+  }
+
+  static Instant instant(ResultSet row, String column) throws SQLException {
+    return row.getObject(column, OffsetDateTime.class).toInstant();
+  }
+
+  /** Batches lock positions in this order too. */
+  private static List<Position> sorted(List<Position> positions) {
+    return positions.stream().sorted(Comparator.comparing(Position::partition)).toList();
+  }
+
+  private static String topic(Position position) {
+    return position.partition().topic();
+  }
+
+  private static int number(Position position) {
+    return position.partition().number();
+  }
+}

@@ -1,0 +1,72 @@
+package io.lockstep.sink.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One transaction on a borrowed connection. Any thread may cut it off. */
+public final class Transaction {
+  private static final Logger LOG = LoggerFactory.getLogger(Transaction.class);
+
+  private final Connection connection;
+  private final String label;
+  private boolean commitSent;
+  private boolean cutOff;
+  private boolean finished;
+
+  Transaction(Connection connection, String label) {
+    this.connection = connection;
+    this.label = label;
+  }
+
+  /** The driver's own connection, not the pool's wrapper. */
+  public Connection connection() {
+    return connection;
+  }
+
+  /** The name, used by no other transaction, under which the session must show on the server. */
+  public String label() {
+    return label;
+  }
+
+  void commit() throws SQLException {
+    commitSent = true;
+    connection.commit();
+  }
+
+  boolean commitSent() {
+    return commitSent;
+  }
+
+  /** Closes the socket, which ends any read or write on it. Does nothing once finished. */
+  synchronized void cutOff() {
+    if (!finished && !cutOff) {
+      cutOff = true;
+      try {
+        connection.abort(Daemons::run);
+      } catch (SQLException error) {
+        LOG.debug("A connection could not be aborted (SQLSTATE {})", error.getSQLState());
+      }
+    }
+  }
+
+  /** Undoes whatever is not committed, and says whether the connection may be used again. */
+  boolean finish() {
+    try {
+      if (!isCutOff()) {
+        connection.rollback();
+      }
+    } catch (SQLException broken) {
+      cutOff();
+    }
+    synchronized (this) {
+      finished = true;
+      return !cutOff;
+    }
+  }
+
+  private synchronized boolean isCutOff() {
+    return cutOff;
+  }
+}

@@ -1,0 +1,42 @@
+package io.lockstep.sink.postgres;
+
+import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+
+/** Arrays of one dimension. The server checks the shape of deeper ones, which travel as text. */
+record ArrayCodec(Codec element, long elementOid) implements Codec {
+  static void header(long elementOid, int length, Buffer out) {
+    out.int32(1); // Dimensions.
+    out.int32(0); // Flags.
+    out.int32((int) elementOid);
+    out.int32(length);
+    out.int32(1); // The first index.
+  }
+
+  /** Corrects the length in the header with which a buffer starts. */
+  static void setLength(int length, Buffer out) {
+    out.setInt32(3 * Integer.BYTES, length);
+  }
+
+  @Override
+  public boolean accepts(Values values, int cell) {
+    if (values.kind(cell) != Kind.ARRAY) {
+      return false;
+    }
+    int end = values.start(cell) + values.length(cell);
+    for (int member = values.start(cell); member < end; member++) {
+      if (!Codec.isNull(values, member) && !element.accepts(values, member)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public void write(Values values, int cell, Buffer out) {
+    header(elementOid, values.length(cell), out);
+    for (int i = 0; i < values.length(cell); i++) {
+      element.writeField(values, values.start(cell) + i, out);
+    }
+  }
+}

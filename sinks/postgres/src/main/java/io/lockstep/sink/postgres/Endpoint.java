@@ -1,0 +1,37 @@
+package io.lockstep.sink.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.lockstep.api.Login;
+import io.lockstep.api.problem.Misconfiguration;
+import java.util.Properties;
+import java.util.stream.IntStream;
+
+/**
+ * The parts of a login that messages may show.
+ *
+ * @param address {@code host:port}, or several with commas
+ */
+record Endpoint(String address, String database, String user) {
+  static Endpoint of(Login login) {
+    Properties url = org.postgresql.Driver.parseURL(login.url(), null);
+    if (url == null || login.url().split("\\?", 2)[0].contains("@")) {
+      throw new Misconfiguration(
+          "connection.url is not a URL that PostgreSQL's driver reads",
+          "Write it as jdbc:postgresql://HOST:PORT/DATABASE, and give the login as connection.user"
+              + " and connection.password");
+    }
+    String[] hosts = url.getProperty("PGHOST").split(",", -1);
+    String[] ports = url.getProperty("PGPORT").split(",", -1);
+    String user =
+        url.getProperty("user", requireNonNullElse(login.user(), System.getProperty("user.name")));
+    return new Endpoint(
+        IntStream.range(0, hosts.length)
+            .mapToObj(i -> hosts[i] + ":" + ports[i])
+            .collect(joining(",")),
+        // Options joined with a wrong character, a password among them, end up in the name.
+        url.getProperty("PGDBNAME", user).replaceFirst("(?s)[;&=].*", "..."),
+        user.replaceFirst("(?s)[;?].*", "..."));
+  }
+}

@@ -1,0 +1,36 @@
+package io.lockstep.sink.postgres;
+
+import io.lockstep.api.table.Column;
+
+/**
+ * A column, with what writing to it depends on.
+ *
+ * @param counted whether its default draws from a sequence
+ * @param orderedDefault whether its default may depend on the order of rows
+ * @param alwaysIdentity whether no UPDATE can set it
+ * @param bytewise whether values that differ in bytes are different keys
+ */
+record PgColumn(
+    Column column,
+    PgType type,
+    boolean notNull,
+    boolean hasDefault,
+    boolean counted,
+    boolean orderedDefault,
+    boolean alwaysIdentity,
+    boolean indexed,
+    boolean bytewise) {
+
+  String quoted() {
+    return Names.quote(column.name());
+  }
+
+  /** An expression that gives a value this column's full type, and refuses what does not fit. */
+  String fitted(String value) {
+    // A JSON string is read by the type's input function, which never cuts.
+    return type.castMayCut()
+        ? "(SELECT v FROM jsonb_to_record(jsonb_build_object('v', %s::text)) AS fitted(v %s))"
+            .formatted(value, column.typeName())
+        : value + "::" + column.typeName();
+  }
+}

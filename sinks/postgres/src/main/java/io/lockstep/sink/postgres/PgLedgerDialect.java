@@ -1,0 +1,64 @@
+package io.lockstep.sink.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lockstep.sink.jdbc.LedgerDialect;
+import io.lockstep.sink.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The bookkeeping lives in a schema of its own. */
+final class PgLedgerDialect implements LedgerDialect {
+  static final String SCHEMA = "lockstep";
+  static final Set<String> TABLES =
+      Set.of(
+          "pipelines",
+          "processed_offsets",
+          "offset_moves",
+          "dead_letters",
+          "settled_letters",
+          "schema_version",
+          "flyway_schema_history");
+
+  @Override
+  public String table(String name) {
+    return SCHEMA + "." + name;
+  }
+
+  @Override
+  public String databaseName() {
+    return "current_database()";
+  }
+
+  @Override
+  public String onDuplicate(String key, List<String> columns) {
+    String set = columns.stream().map(it -> it + " = excluded." + it).collect(joining(", "));
+    return "ON CONFLICT (" + key + ") DO " + (set.isEmpty() ? "NOTHING" : "UPDATE SET " + set);
+  }
+
+  @Override
+  public boolean exists(Connection connection, String name) throws SQLException {
+    // A query sees what another worker has just committed; to_regclass may answer from a cache.
+    String sql = "SELECT 1 FROM pg_tables WHERE schemaname = ? AND tablename = ?";
+    return !Sql.query(connection, sql, row -> true, SCHEMA, name).isEmpty();
+  }
+
+  @Override
+  public void lockForMigration(Connection connection) throws SQLException {
+    Sql.update(
+        connection,
+        "SET LOCAL lock_timeout = '3min'; SELECT pg_advisory_xact_lock(hashtext('lockstep'), 0)");
+  }
+
+  @Override
+  public Map<String, String> flywaySettings() {
+    return Map.of(
+        "flyway.locations",
+        "classpath:io/lockstep/migrations/postgresql",
+        "flyway.schemas",
+        SCHEMA);
+  }
+}

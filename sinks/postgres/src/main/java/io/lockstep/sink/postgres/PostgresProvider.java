@@ -1,0 +1,58 @@
+package io.lockstep.sink.postgres;
+
+import io.lockstep.api.Login;
+import io.lockstep.api.Sink;
+import io.lockstep.api.SinkProvider;
+import io.lockstep.sink.jdbc.Connector;
+import io.lockstep.sink.jdbc.JdbcSink;
+import io.lockstep.sink.jdbc.Patience;
+import io.lockstep.sink.jdbc.Transactions;
+import java.util.List;
+import java.util.Map;
+import java.util.logging.Level;
+
+/** Opens PostgreSQL databases. */
+public final class PostgresProvider implements SinkProvider {
+  /** The driver logs a URL that it cannot parse, password and all. */
+  private static final java.util.logging.Logger DRIVER_LOG =
+      java.util.logging.Logger.getLogger("org.postgresql");
+
+  private static final Map<String, String> DRIVER_DEFAULTS =
+      Map.of(
+          "ApplicationName", "lockstep",
+          // Makes the driver send its settings with the login rather than SET them for the session.
+          "assumeMinServerVersion", "14",
+          // A named statement is session state, which a pooler may not keep.
+          "prepareThreshold", "0",
+          "stringtype", "unspecified",
+          "reWriteBatchedInserts", "true",
+          "connectTimeout", "3",
+          "socketTimeout", "10",
+          "tcpKeepAlive", "true",
+          "socketFactory", AbortableSockets.class.getName());
+
+  @Override
+  public List<String> urlPrefixes() {
+    return List.of("jdbc:postgresql:");
+  }
+
+  @Override
+  public Sink open(String pipeline, Login login, int connections) {
+    return open(pipeline, login, connections, Patience.DEFAULT);
+  }
+
+  static Sink open(String pipeline, Login login, int connections, Patience patience) {
+    DRIVER_LOG.setLevel(Level.OFF);
+    PgErrors errors = new PgErrors(Endpoint.of(login));
+    Connector connector = new Connector(new org.postgresql.Driver(), login, DRIVER_DEFAULTS);
+    PgSessions sessions = new PgSessions(patience);
+    Transactions transactions =
+        new Transactions(pipeline, connector, connections, sessions, errors, patience);
+    return new JdbcSink(
+        pipeline,
+        transactions,
+        new PgLedgerDialect(),
+        new PgCatalog(transactions),
+        transaction -> new PgBatchWriter(pipeline, transaction, sessions));
+  }
+}

@@ -1,0 +1,112 @@
+package io.lockstep.sink.postgres;
+
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.problem.Obstacle;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.sink.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The relations that a write reaches: partitions, children, and the tables under views and rules.
+ */
+final class Reach {
+  private static final String MEMBERS =
+      """
+      WITH RECURSIVE reach(oid) AS (
+        SELECT unnest(?::oid[])
+        UNION
+        SELECT unnest(
+          ARRAY(SELECT inhrelid FROM pg_inherits WHERE inhparent = reach.oid) ||
+          ARRAY(SELECT d.refobjid FROM pg_rewrite r JOIN pg_depend d
+                  ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
+                WHERE r.ev_class = reach.oid AND d.refclassid = 'pg_class'::regclass
+                  AND (SELECT relkind FROM pg_class WHERE oid = d.refobjid) IN ('r', 'p', 'v', 'f')))
+        FROM reach)
+      SELECT oid FROM reach""";
+
+  private static final String UNSAFE =
+      """
+      SELECT format('%s.%I', relnamespace::regnamespace, relname),
+        CASE WHEN relkind = 'f' THEN 'foreign' WHEN relpersistence = 'u' THEN 'unlogged'
+             ELSE 'temporary' END
+      FROM pg_class WHERE oid = ANY (?::oid[]) AND (relkind = 'f' OR relpersistence <> 'p')
+      ORDER BY 1 LIMIT 1""";
+
+  private static final String TRAITS =
+      """
+      WITH reach AS (SELECT ?::oid[] AS oids),
+        tables AS (SELECT c.* FROM pg_class c, reach WHERE c.oid = ANY (oids)),
+        indexes AS (SELECT i.* FROM pg_index i, reach WHERE indrelid = ANY (oids)),
+        triggers AS (SELECT t.* FROM pg_trigger t, reach WHERE tgrelid = ANY (oids)),
+        constraints AS (SELECT c.oid, contype, confrelid = ANY (oids) AS inward
+                        FROM pg_constraint c, reach WHERE conrelid = ANY (oids))
+      SELECT 'VIEW' FROM tables WHERE relkind = 'v'
+      UNION SELECT 'RULE' FROM pg_rewrite, reach WHERE ev_class = ANY (oids) AND ev_type <> '1'
+      UNION SELECT 'ROW_SECURITY' FROM tables WHERE relrowsecurity
+      UNION SELECT 'ROW_TRIGGER' FROM triggers WHERE tgtype & 1 = 1 AND NOT tgisinternal
+      UNION SELECT 'SELF_REFERENCE' FROM constraints WHERE inward
+      UNION SELECT 'FUNCTION_CHECK' FROM constraints c WHERE contype = 'c' AND EXISTS (
+        SELECT FROM pg_depend WHERE classid = 'pg_constraint'::regclass AND objid = c.oid
+          AND refclassid = 'pg_proc'::regclass)
+      UNION SELECT 'REFERENCED' FROM triggers WHERE tgisinternal AND tgtype & 8 = 8
+      UNION SELECT 'SECOND_UNIQUE' FROM indexes
+        WHERE (indisunique OR indisexclusion) AND NOT EXISTS (
+          SELECT FROM pg_inherits JOIN indexes p ON p.indexrelid = inhparent
+          WHERE inhrelid = indexes.indexrelid)
+        HAVING count(*) > 1
+      UNION SELECT 'DEFERRABLE_UNIQUE' FROM indexes WHERE NOT indimmediate
+      UNION SELECT 'INHERITED' FROM tables WHERE relkind = 'r'
+        AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = tables.oid)
+      UNION SELECT 'NARROW_ENCODING' WHERE current_setting('server_encoding') <> 'UTF8'
+      UNION SELECT 'ROW_CHECK' FROM constraints WHERE contype IN ('c', 'f')
+      UNION SELECT 'ROW_CHECK' FROM indexes WHERE indexprs IS NOT NULL OR indpred IS NOT NULL
+      UNION SELECT 'ROW_CHECK' FROM pg_attribute, reach
+        WHERE attrelid = ANY (oids) AND attgenerated <> ''""";
+
+  private Reach() {}
+
+  /**
+   * Stamps all that the relations reach, and refuses what cannot carry the guarantee. Whatever is
+   * read after this and changes meanwhile will show as outdated.
+   */
+  static Map<Long, Long> stamps(Connection connection, List<Long> roots) throws SQLException {
+    Set<Long> members = members(connection, roots);
+    Map<Long, Long> stamps = Stamps.read(connection, members);
+    if (!members(connection, roots).equals(members)) {
+      throw new Obstacle(
+          "a table's partitions changed while it was being read", "It will be read again");
+    }
+    List<Problem> unsafe = Sql.query(connection, UNSAFE, Reach::unsafe, Stamps.array(members));
+    if (!unsafe.isEmpty()) {
+      throw new Misconfiguration(unsafe);
+    }
+    return Map.copyOf(stamps);
+  }
+
+  private static Set<Long> members(Connection connection, List<Long> roots) throws SQLException {
+    return Set.copyOf(Sql.query(connection, MEMBERS, row -> row.getLong(1), Stamps.array(roots)));
+  }
+
+  private static Problem unsafe(ResultSet row) throws SQLException {
+    String name = row.getString(1);
+    String kind = row.getString(2);
+    return new Problem(
+        "table %s is %s, so its rows and the stored offsets could part ways".formatted(name, kind),
+        kind.equals("unlogged")
+            ? "Run: ALTER TABLE " + name + " SET LOGGED"
+            : "Write to an ordinary table");
+  }
+
+  /** The traits in the order of their declaration. */
+  static Set<Trait> traits(Connection connection, Set<Long> members) throws SQLException {
+    return new TreeSet<>(
+        Sql.query(
+            connection, TRAITS, row -> Trait.valueOf(row.getString(1)), Stamps.array(members)));
+  }
+}

@@ -1,0 +1,55 @@
+package io.lockstep.sink.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.lockstep.sink.jdbc.Cells;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.StringJoiner;
+
+/**
+ * Rows as a query over one array parameter per column. Its columns have base types without limits,
+ * so that it is the assignment to the table that checks them, and nothing is cut.
+ */
+record Source(String query, List<Object> parameters) {
+  /** What statements call the row at hand. */
+  static final String ROW = "cell";
+
+  static Source of(Script script, PgTable table, Cells cells, BitSet columns) throws SQLException {
+    StringJoiner outputs = new StringJoiner(", ", "SELECT ", "");
+    List<Object> parameters = new ArrayList<>();
+    Buffer out = new Buffer(16 * cells.size() + 32);
+    for (int column : columns.stream().toArray()) {
+      PgType type = table.column(column).type();
+      Scalar binary =
+          type.codec() instanceof Scalar scalar && scalar.acceptsColumn(cells, column)
+              ? scalar
+              : null;
+      Scalar carrier = requireNonNullElse(binary, Scalar.TEXT);
+      Codec codec = binary == null ? new Literals(type) : binary;
+      out.clear();
+      ArrayCodec.header(carrier.oid(), cells.size(), out);
+      for (int row = 0; row < cells.size(); row++) {
+        codec.writeField(cells.values(), cells.cell(row, column), out);
+      }
+      parameters.add(script.array(carrier.arrayOid(), out.copy()));
+      // In the select list the arrays are read side by side; in FROM each would be stored first.
+      outputs.add("unnest(?)::" + type.name() + " AS " + name(column));
+    }
+    return new Source(outputs.toString(), parameters);
+  }
+
+  static String name(int column) {
+    return "v" + column;
+  }
+
+  static String value(int column) {
+    return ROW + "." + name(column);
+  }
+
+  String relation() {
+    return "(" + query + ") AS " + ROW;
+  }
+}

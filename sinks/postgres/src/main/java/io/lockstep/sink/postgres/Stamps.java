@@ -1,0 +1,64 @@
+package io.lockstep.sink.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Tells whether a relation is still as it was described. A stamp digests the versions of the
+ * catalog rows that define it, so any DDL changes it, and vacuuming or writing does not.
+ */
+final class Stamps {
+  private static final String QUERY =
+      """
+      SELECT c.oid, hashtextextended(concat(
+        c.relnamespace::regnamespace, '|', c.relname, '|', c.relpersistence, c.relrowsecurity,
+        ARRAY(SELECT xmin::text || CASE WHEN atttypid < 16384 THEN '' ELSE
+                (SELECT '/' || xmin::text FROM pg_type WHERE oid = atttypid) END
+              FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 ORDER BY attnum),
+        ARRAY(SELECT oid FROM pg_attrdef WHERE adrelid = c.oid ORDER BY 1),
+        ARRAY(SELECT xmin::text FROM pg_index WHERE indrelid = c.oid ORDER BY 1),
+        ARRAY(SELECT xmin::text FROM pg_trigger WHERE tgrelid = c.oid ORDER BY 1),
+        ARRAY(SELECT xmin::text FROM pg_constraint WHERE conrelid = c.oid ORDER BY 1),
+        ARRAY(SELECT xmin::text FROM pg_rewrite WHERE ev_class = c.oid ORDER BY 1),
+        ARRAY(SELECT inhrelid FROM pg_inherits WHERE inhparent = c.oid ORDER BY 1)), 0)
+      FROM pg_class c WHERE c.oid = ANY (?::oid[])""";
+
+  private Stamps() {}
+
+  /** Asks for the relations' stamps. The map is filled when the script is flushed. */
+  static Map<Long, Long> request(Script script, Collection<Long> oids) throws SQLException {
+    Map<Long, Long> stamps = new HashMap<>();
+    if (!oids.isEmpty()) {
+      script.add(
+          QUERY,
+          List.of(array(oids)),
+          result -> {
+            try (ResultSet rows = result.getResultSet()) {
+              while (rows.next()) {
+                stamps.put(rows.getLong(1), rows.getLong(2));
+              }
+            }
+          });
+    }
+    return stamps;
+  }
+
+  static Map<Long, Long> read(Connection connection, Collection<Long> oids) throws SQLException {
+    Script script = new Script(connection);
+    Map<Long, Long> stamps = request(script, oids);
+    script.flush();
+    return stamps;
+  }
+
+  /** A parameter for {@code ?::oid[]}. */
+  static String array(Collection<Long> oids) {
+    return oids.stream().map(String::valueOf).collect(joining(",", "{", "}"));
+  }
+}

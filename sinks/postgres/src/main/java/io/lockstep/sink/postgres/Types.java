@@ -1,0 +1,117 @@
+package io.lockstep.sink.postgres;
+
+import io.lockstep.api.problem.Obstacle;
+import io.lockstep.api.table.ColumnType;
+import io.lockstep.api.table.Family;
+import io.lockstep.sink.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The types that one relation's columns use. */
+final class Types {
+  private static final String QUERY =
+      """
+      WITH RECURSIVE used(oid) AS (
+        SELECT atttypid FROM pg_attribute WHERE attrelid = ? AND attnum > 0
+        UNION
+        SELECT unnest(ARRAY[t.typbasetype, t.typelem,
+                            (SELECT rngsubtype FROM pg_range WHERE rngtypid = t.oid)])
+        FROM used JOIN pg_type t USING (oid))
+      SELECT t.oid, format_type(t.oid, -1), t.typtype, t.typtypmod, t.typdelim,
+        coalesce(nullif(t.typbasetype, 0),
+                 (SELECT oid FROM pg_type WHERE oid = t.typelem AND typarray = t.oid),
+                 (SELECT rngsubtype FROM pg_range WHERE rngtypid = t.oid), 0),
+        t.typname
+      FROM pg_type t WHERE t.oid = ANY (ARRAY(SELECT oid FROM used))""";
+
+  /** The catalog counts a value's header into these limits. */
+  private static final int HEADER = 4;
+
+  private record Entry(
+      long oid,
+      String name,
+      String kind,
+      int modifier,
+      char delimiter,
+      long inner,
+      String bareName) {}
+
+  private final Map<Long, Entry> entries = new HashMap<>();
+
+  Types(Connection connection, long relation) throws SQLException {
+    Sql.query(
+            connection,
+            QUERY,
+            row ->
+                new Entry(
+                    row.getLong(1),
+                    row.getString(2),
+                    row.getString(3),
+                    row.getInt(4),
+                    row.getString(5).charAt(0),
+                    row.getLong(6),
+                    row.getString(7)),
+            relation)
+        .forEach(entry -> entries.put(entry.oid(), entry));
+  }
+
+  PgType resolve(long oid, int modifier) {
+    return resolve(oid, modifier, false);
+  }
+
+  private PgType resolve(long oid, int modifier, boolean domain) {
+    Entry entry = entries.get(oid);
+    if (entry == null) {
+      throw new Obstacle("a table changed while it was being read", "It will be read again");
+    }
+    if (entry.kind().equals("d")) {
+      return resolve(entry.inner(), entry.modifier(), true);
+    }
+    PgType element = null;
+    ColumnType type;
+    Codec codec = null;
+    if (entry.kind().equals("r")) {
+      type = ColumnType.rangeOf(resolve(entry.inner(), -1).type());
+    } else if (entry.inner() != 0) {
+      element = resolve(entry.inner(), modifier);
+      type = ColumnType.arrayOf(element.type());
+      codec = element.codec() == null ? null : new ArrayCodec(element.codec(), entry.inner());
+    } else if (entry.kind().equals("b")) {
+      type = describe(entry.bareName(), modifier);
+      codec = Scalar.of(entry.bareName());
+    } else {
+      type = ColumnType.of(Family.OTHER);
+      codec = entry.kind().equals("e") ? Scalar.TEXT : null;
+    }
+    return new PgType(oid, entry.name(), modifier, domain, type, codec, element, entry.delimiter());
+  }
+
+  private static ColumnType describe(String name, int modifier) {
+    int limit = Math.max(0, modifier - HEADER);
+    return switch (name) {
+      case "bool" -> ColumnType.of(Family.BOOLEAN);
+      case "int2" -> ColumnType.integer(16, false);
+      case "int4" -> ColumnType.integer(32, false);
+      case "int8" -> ColumnType.integer(64, false);
+      // The scale is the low eleven bits, with a sign.
+      case "numeric" -> ColumnType.decimal(limit >> 16, limit << 21 >> 21);
+      case "float4" -> ColumnType.of(Family.FLOAT);
+      case "float8" -> ColumnType.of(Family.DOUBLE);
+      case "text", "varchar", "bpchar", "citext" -> ColumnType.sized(Family.TEXT, limit);
+      case "json", "jsonb" -> ColumnType.of(Family.JSON);
+      case "bytea" -> ColumnType.of(Family.BYTES);
+      case "uuid" -> ColumnType.of(Family.UUID);
+      case "date" -> ColumnType.of(Family.DATE);
+      case "time" -> ColumnType.of(Family.TIME);
+      case "timetz" -> ColumnType.of(Family.ZONED_TIME);
+      case "timestamp" -> ColumnType.of(Family.TIMESTAMP);
+      case "timestamptz" -> ColumnType.of(Family.INSTANT);
+      case "interval" -> ColumnType.of(Family.INTERVAL);
+      case "bit", "varbit" -> ColumnType.sized(Family.BITS, Math.max(0, modifier));
+      case "hstore" -> ColumnType.of(Family.MAP);
+      default -> ColumnType.of(Family.OTHER);
+    };
+  }
+}
