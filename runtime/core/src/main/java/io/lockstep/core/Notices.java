@@ -16,7 +16,10 @@ public final class Notices {
   /** More matters than this at once are counted by the metrics, and not logged one by one. */
   private static final int MOST_MATTERS = 100;
 
-  private record Notice(long at, boolean ended) {}
+  /** How often a matter may end and come back before it, too, waits for the ten minutes. */
+  private static final int MOST_RETURNS = 3;
+
+  private record Notice(long at, int returns, boolean ended) {}
 
   private final Clock clock;
   private final Map<String, Notice> notices = new HashMap<>();
@@ -25,27 +28,38 @@ public final class Notices {
     this.clock = clock;
   }
 
-  /** Logs the message, unless the same matter was logged lately. */
-  public synchronized void warn(String matter, String message) {
-    long now = clock.monotonicTime();
-    notices.values().removeIf(notice -> now - notice.at() > QUIET_NANOS);
-    if (notices.size() < MOST_MATTERS && !notices.containsKey(matter)) {
-      notices.put(matter, new Notice(now, false));
-      LOG.warn("{}", message);
+  /** Logs the message, unless the same matter was logged lately and has not ended. */
+  public void warn(String matter, String message) {
+    warn(matter, message, MOST_MATTERS);
+  }
+
+  /** Logs an outage, whose cause is the matter. Stopped partitions cannot crowd it out. */
+  public void waiting(Problem outage) {
+    warn(outage.cause(), "Waiting, as " + outage, 2 * MOST_MATTERS);
+  }
+
+  /** Logs that an outage is over. */
+  public void passed(Problem outage) {
+    ended(outage.cause(), "Going on. This has passed: " + outage.cause() + ".");
+  }
+
+  /** Logs the message, if the matter was logged, its end was not, and its return would be. */
+  public synchronized void ended(String matter, String message) {
+    Notice notice = notices.get(matter);
+    if (notice != null && !notice.ended() && notice.returns() < MOST_RETURNS) {
+      notices.put(matter, new Notice(notice.at(), notice.returns(), true));
+      LOG.info("{}", message);
     }
   }
 
-  /** Logs an outage, whose cause is the matter. */
-  public void waiting(Problem outage) {
-    warn(outage.cause(), "Waiting, as " + outage);
-  }
-
-  /** Logs the message, if the matter was logged and its end was not. */
-  public synchronized void ended(String matter, String message) {
-    Notice notice = notices.get(matter);
-    if (notice != null && !notice.ended()) {
-      notices.put(matter, new Notice(notice.at(), true));
-      LOG.info("{}", message);
+  private synchronized void warn(String matter, String message, int mostMatters) {
+    long now = clock.monotonicTime();
+    notices.values().removeIf(notice -> now - notice.at() > QUIET_NANOS);
+    Notice last = notices.get(matter);
+    if (last == null ? notices.size() < mostMatters : last.ended()) {
+      int returns = last == null ? 0 : last.returns() + 1;
+      notices.put(matter, new Notice(last == null ? now : last.at(), returns, false));
+      LOG.warn("{}{}", message, returns < MOST_RETURNS ? "" : " This comes and goes.");
     }
   }
 }

@@ -33,6 +33,10 @@ final class Backlog {
     return slices.values().stream().allMatch(Slice::isEmpty);
   }
 
+  int stoppedPartitions() {
+    return holds.size();
+  }
+
   List<String> topics() {
     return slices.keySet().stream().map(Partition::topic).distinct().toList();
   }

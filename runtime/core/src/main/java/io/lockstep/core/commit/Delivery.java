@@ -25,7 +25,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  * are bad or tables change. It serves one thread. The argument for it is in docs/design.md.
  */
 public final class Delivery {
-  /** Each failed try narrows the batch or renews a description, so this many mean no headway. */
+  /** This many failed tries mean no headway, beyond the two that it takes to stop a partition. */
   private static final int MOST_TRIES_WITHOUT_COMMIT = 1_000;
 
   private final Settings settings;
@@ -79,7 +79,7 @@ public final class Delivery {
   private void drain(Backlog backlog, BooleanSupplier givingUp) {
     int tries = 0;
     while (!backlog.isEmpty() && !givingUp.getAsBoolean()) {
-      if (++tries > MOST_TRIES_WITHOUT_COMMIT) {
+      if (++tries > MOST_TRIES_WITHOUT_COMMIT + 2 * backlog.stoppedPartitions()) {
         throw new Outage("the tables change faster than a batch commits", "Let the changes finish");
       }
       Draft draft = new Draft(backlog, settings, mapper);

@@ -62,14 +62,18 @@ public final class LogCheck {
       List<Standing> standings, Map<Partition, Long> outOfRange, Map<Partition, Hold> holds) {
     Map<Partition, Long> starts = broker.starts(partitions(standings));
     Map<Partition, Long> ends = broker.ends(partitions(standings));
+    // A consumer that is told of an epoch ahead of the leader's waits for it in silence.
+    Map<Partition, Long> epochs = broker.leaderEpochs(partitions(standings));
     List<Standing> behind = new ArrayList<>();
     for (Standing standing : standings) {
       Position at = standing.position();
       long start = Objects.requireNonNull(starts.get(at.partition()));
       long end = Objects.requireNonNull(ends.get(at.partition()));
+      long epoch = Objects.requireNonNull(epochs.get(at.partition()));
       if (at.nextOffset() < start) {
         holds.put(at.partition(), Holds.expired(at, start));
       } else if (at.nextOffset() > end
+          || (epoch >= 0 && at.leaderEpoch() > epoch)
           || at.nextOffset() == outOfRange.getOrDefault(at.partition(), -1L)) {
         holds.put(at.partition(), Holds.truncated(at));
       } else if (at.nextOffset() < end && at.table() != null) {

@@ -63,11 +63,13 @@ public final class Resync {
   }
 
   private Map<Partition, Verdict> verdicts(Request request) {
+    // The database first: if both are away, the pipeline's own thread names Kafka.
+    Map<Partition, Standing> standings = standings();
     Map<String, Topic> topics =
         broker.describe(request.partitions().stream().map(Partition::topic).collect(toSet()));
     List<Partition> partitions =
         request.partitions().stream().filter(p -> topics.containsKey(p.topic())).toList();
-    Map<Partition, Standing> standings = enlisted(partitions, topics);
+    standings = enlisted(standings, partitions, topics);
     Map<String, Problem> unfit = rules.problems(topics.values(), standings.values());
 
     Map<Partition, Verdict> verdicts = new HashMap<>();
@@ -96,8 +98,8 @@ public final class Resync {
   }
 
   /** All standings, once partitions that came after the first start have theirs. */
-  private Map<Partition, Standing> enlisted(List<Partition> partitions, Map<String, Topic> topics) {
-    Map<Partition, Standing> standings = standings();
+  private Map<Partition, Standing> enlisted(
+      Map<Partition, Standing> standings, List<Partition> partitions, Map<String, Topic> topics) {
     List<Partition> newcomers =
         partitions.stream()
             .filter(p -> !standings.containsKey(p))

@@ -81,6 +81,13 @@ public final class KafkaBroker implements Broker, AutoCloseable {
   }
 
   @Override
+  public Map<Partition, Long> leaderEpochs(Collection<Partition> partitions) {
+    return Partitions.offsets(
+        lookUp(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED),
+        end -> (long) end.leaderEpoch().orElse(-1));
+  }
+
+  @Override
   public Map<Partition, Long> stableEnds(Collection<Partition> partitions) {
     return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
   }
@@ -151,11 +158,14 @@ public final class KafkaBroker implements Broker, AutoCloseable {
 
   private Map<Partition, Long> offsets(
       Collection<Partition> partitions, OffsetSpec spec, IsolationLevel isolation) {
+    return Partitions.offsets(lookUp(partitions, spec, isolation), ListOffsetsResultInfo::offset);
+  }
+
+  private Map<TopicPartition, ListOffsetsResultInfo> lookUp(
+      Collection<Partition> partitions, OffsetSpec spec, IsolationLevel isolation) {
     Map<TopicPartition, OffsetSpec> specs =
         partitions.stream().collect(toMap(Partitions::toKafka, partition -> spec));
-    return Partitions.offsets(
-        await(admin.listOffsets(specs, new ListOffsetsOptions(isolation)).all()),
-        ListOffsetsResultInfo::offset);
+    return await(admin.listOffsets(specs, new ListOffsetsOptions(isolation)).all());
   }
 
   private <T> T await(KafkaFuture<T> answer) {

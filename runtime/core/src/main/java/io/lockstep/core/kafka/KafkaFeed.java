@@ -1,7 +1,5 @@
 package io.lockstep.core.kafka;
 
-import static java.util.stream.Collectors.toMap;
-
 import io.lockstep.api.ledger.Partition;
 import io.lockstep.api.ledger.Position;
 import io.lockstep.core.log.Feed;
@@ -9,6 +7,7 @@ import io.lockstep.core.settings.Settings;
 import io.lockstep.core.settings.Topics;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +33,7 @@ import org.slf4j.LoggerFactory;
 public final class KafkaFeed implements Feed {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaFeed.class);
   private static final Duration LEAVE_WITHIN = Duration.ofSeconds(2);
+  private static final long NOWHERE = Long.MAX_VALUE;
 
   private final Topics topics;
   private final KafkaFailures failures;
@@ -42,6 +42,7 @@ public final class KafkaFeed implements Feed {
   private final Semaphore woken = new Semaphore(0);
   private final Set<TopicPartition> owned = new HashSet<>();
   private final Set<TopicPartition> reading = new HashSet<>();
+  private final Map<TopicPartition, OffsetAndMetadata> mirrored = new HashMap<>();
   private @Nullable Listener listener;
 
   public KafkaFeed(Settings settings, String clientId, int worker, int brokers) {
@@ -111,19 +112,27 @@ public final class KafkaFeed implements Feed {
   public void pause(Partition partition) {
     TopicPartition paused = Partitions.toKafka(partition);
     if (reading.remove(paused)) {
-      consumer.pause(List.of(paused));
+      park(List.of(paused));
     }
   }
 
   @Override
   public void mirror(Collection<Position> positions) {
-    Map<TopicPartition, OffsetAndMetadata> offsets =
-        positions.stream()
-            .collect(toMap(at -> Partitions.toKafka(at.partition()), KafkaFeed::offset));
+    Map<TopicPartition, OffsetAndMetadata> news = new HashMap<>();
+    for (Position position : positions) {
+      TopicPartition partition = Partitions.toKafka(position.partition());
+      // No epoch: given one from an earlier log, the consumer would ignore this log's leader.
+      OffsetAndMetadata offset = new OffsetAndMetadata(position.nextOffset());
+      if (owned.contains(partition) && !offset.equals(mirrored.put(partition, offset))) {
+        news.put(partition, offset);
+      }
+    }
     try {
-      consumer.commitAsync(offsets, (sent, failure) -> {});
+      if (!news.isEmpty()) {
+        consumer.commitAsync(news, (sent, failure) -> forgetIfFailed(news.keySet(), failure));
+      }
     } catch (KafkaException e) {
-      LOG.debug("Offsets were not copied to the group: {}", e.toString());
+      forgetIfFailed(news.keySet(), e);
     }
   }
 
@@ -161,6 +170,19 @@ public final class KafkaFeed implements Feed {
     return new OffsetAndMetadata(position.nextOffset(), epoch, "");
   }
 
+  /** A rebalance refuses a copy, and on a quiet topic no later one would make up for it. */
+  private void forgetIfFailed(Set<TopicPartition> partitions, @Nullable Exception failure) {
+    if (failure != null) {
+      partitions.forEach(mirrored::remove);
+    }
+  }
+
+  /** The seek makes the consumer drop what it has fetched ahead, or will: a whole reply each. */
+  private void park(Collection<TopicPartition> partitions) {
+    consumer.pause(partitions);
+    partitions.forEach(partition -> consumer.seek(partition, NOWHERE));
+  }
+
   private boolean awaitWake(Duration wait) {
     try {
       return woken.tryAcquire(wait.toNanos(), TimeUnit.NANOSECONDS);
@@ -182,9 +204,7 @@ public final class KafkaFeed implements Feed {
     @Override
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
       owned.addAll(partitions);
-      consumer.pause(partitions);
-      // Nothing is read from here. Without some position, the consumer would ask the group for one.
-      partitions.forEach(partition -> consumer.seek(partition, 0));
+      park(partitions); // Without some position, the consumer would ask the group for one.
       listener.assigned(Partitions.of(partitions));
     }
 
@@ -192,6 +212,7 @@ public final class KafkaFeed implements Feed {
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
       partitions.forEach(owned::remove);
       partitions.forEach(reading::remove);
+      partitions.forEach(mirrored::remove);
       listener.revoked(Partitions.of(partitions));
     }
   }

@@ -29,6 +29,9 @@ public interface Broker {
   /** The offset after each partition's last record, committed or not. */
   Map<Partition, Long> ends(Collection<Partition> partitions);
 
+  /** Each partition's present leader epoch, or -1 where the broker does not say. */
+  Map<Partition, Long> leaderEpochs(Collection<Partition> partitions);
+
   /** How far each partition can be read: up to its first open transaction, or its end. */
   Map<Partition, Long> stableEnds(Collection<Partition> partitions);
 

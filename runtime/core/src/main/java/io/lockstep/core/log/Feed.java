@@ -31,7 +31,7 @@ public interface Feed extends AutoCloseable {
 
   void pause(Partition partition);
 
-  /** Copies positions to the group, for tools that show lag. Best effort; never read back. */
+  /** Copies to the group the positions that it lacks, for tools that show lag. Never read back. */
   void mirror(Collection<Position> positions);
 
   /** Ends the present or next wait early. */

@@ -103,15 +103,39 @@ public final class Pipeline {
     return patience.waitingFor().or(() -> Optional.ofNullable(trouble));
   }
 
-  /** Empty until the cluster's address has resolved. */
+  /** Empty until the database and the cluster have answered. */
   public Optional<Broker> broker() {
     return Optional.ofNullable(broker);
   }
 
   private KafkaBroker connect(Duration limit) {
-    KafkaBroker kafka = patience.outwait(limit, () -> new KafkaBroker(settings.kafka()));
+    return patience.outwait(limit, this::reachServers);
+  }
+
+  /** Tries Kafka even while the database is away, so that neither hides the other. */
+  private KafkaBroker reachServers() {
+    try {
+      sink.ledger().migrate();
+    } catch (Outage e) {
+      notices.waiting(e.problem());
+      patience.pause(Duration.ZERO);
+      reachKafka().close();
+      throw e;
+    }
+    KafkaBroker kafka = reachKafka();
     broker = kafka;
     return kafka;
+  }
+
+  private KafkaBroker reachKafka() {
+    KafkaBroker kafka = new KafkaBroker(settings.kafka());
+    try {
+      kafka.brokerCount();
+      return kafka;
+    } catch (ProblemException e) {
+      kafka.close();
+      throw e;
+    }
   }
 
   private Startup startup(Broker kafka) {
@@ -123,7 +147,7 @@ public final class Pipeline {
       Broker kafka, Startup.Ready ready, Duration look, Supplier<Optional<List<Hold>>> ending) {
     try {
       startWorkers(kafka, ready);
-      long guardedAt = clock.monotonicTime();
+      long guardedAt = clock.monotonicTime() - GUARD_EVERY.toNanos();
       while (true) {
         patience.pause(look);
         workers.forEach(WorkerThread::checkAlive);
@@ -132,7 +156,7 @@ public final class Pipeline {
           return holds.get();
         }
         if (clock.monotonicTime() - guardedAt > GUARD_EVERY.toNanos()) {
-          guard(ready.guard());
+          guard(kafka, ready);
           guardedAt = clock.monotonicTime();
         }
       }
@@ -163,20 +187,27 @@ public final class Pipeline {
     LOG.info("Pipeline {} started; workers: {}.", settings.name(), settings.workers());
   }
 
-  private void guard(GroupGuard guard) {
+  /** Looks for what no worker would notice: strangers in the group, and topics that are gone. */
+  private void guard(Broker kafka, Startup.Ready ready) {
     List<String> strangers = List.of();
-    Problem found = null;
+    Problem found;
     try {
-      strangers = guard.strangers();
-      found = strangers.isEmpty() ? null : guard.problem(strangers);
+      strangers = ready.guard().strangers();
+      found =
+          strangers.isEmpty()
+              ? Subscription.lookUp(ready.needed(), kafka).missing().orElse(null)
+              : ready.guard().problem(strangers);
     } catch (ProblemException e) {
       found = e.problem();
     }
+    Problem before = trouble;
     trouble = found;
     if (found != null) {
       notices.waiting(found);
+    } else if (before != null) {
+      notices.passed(before);
     }
-    guard.yieldTo(strangers);
+    ready.guard().yieldTo(strangers);
   }
 
   private Mapper mapper() {

@@ -21,12 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What must hold before workers join the group. It can be tried again after an outage. */
 final class Startup {
-  private static final Logger LOG = LoggerFactory.getLogger(Startup.class);
 
   /** Long enough for the group to forget a stranger that was killed just now. */
   private static final long STRANGERS_GRACE_NANOS = Duration.ofSeconds(12).toNanos();
@@ -34,9 +31,10 @@ final class Startup {
   /**
    * What the workers start with.
    *
+   * @param needed the topics whose absence is worth a word
    * @param ends how far there is to catch up; empty for a run without end
    */
-  record Ready(GroupGuard guard, int brokers, Map<Partition, Long> ends) {}
+  record Ready(GroupGuard guard, int brokers, Topics needed, Map<Partition, Long> ends) {}
 
   private final Settings settings;
   private final Broker broker;
@@ -62,15 +60,17 @@ final class Startup {
   }
 
   private Ready prepare(boolean untilCaughtUp) {
-    sink.ledger().migrate();
     Subscription subscription = Subscription.lookUp(settings.topics(), broker);
     validate(subscription, untilCaughtUp);
     String id = FirstStart.ensure(settings.startFrom(), subscription, broker, sink.ledger());
     GroupGuard guard = new GroupGuard(settings.name(), id, broker);
     awaitOwnGroup(guard);
     Map<Partition, Long> ends = untilCaughtUp ? checkedEnds(subscription.partitions()) : Map.of();
-    subscription.missing().ifPresent(missing -> LOG.warn("Waiting, as {}", missing));
-    return new Ready(guard, broker.brokerCount(), ends);
+    Topics needed =
+        untilCaughtUp
+            ? new Topics.Listed(List.copyOf(subscription.topics().keySet()))
+            : settings.topics();
+    return new Ready(guard, broker.brokerCount(), needed, ends);
   }
 
   private void validate(Subscription subscription, boolean untilCaughtUp) {

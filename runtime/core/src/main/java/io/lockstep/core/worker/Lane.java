@@ -31,6 +31,7 @@ final class Lane {
   private @Nullable Position stored;
   private List<ConsumerRecord<byte[], byte[]>> buffer = new ArrayList<>();
   private @Nullable Fetched lastFetch;
+  private long fetchedTo;
   private long bytes;
 
   private @Nullable Hold hold;
@@ -46,7 +47,8 @@ final class Lane {
   }
 
   void add(Fetched fetched) {
-    if (!reading || fetched.nextOffset() <= stored().nextOffset()) {
+    // An empty fetch has no leader epoch, and must not displace the one that the last fetch had.
+    if (!reading || fetched.nextOffset() <= fetchedTo) {
       return;
     }
     for (ConsumerRecord<byte[], byte[]> record : fetched.records()) {
@@ -54,6 +56,7 @@ final class Lane {
     }
     buffer.addAll(fetched.records());
     lastFetch = fetched;
+    fetchedTo = fetched.nextOffset();
     if (!buffer.isEmpty()) {
       timestamp = OptionalLong.of(buffer.get(0).timestamp());
     }
@@ -101,6 +104,7 @@ final class Lane {
     if (verdict.hold() == null && !reading) {
       outOfRange = OptionalLong.empty();
       reading = true;
+      fetchedTo = verdict.position().nextOffset();
       feed.read(verdict.position());
     }
   }

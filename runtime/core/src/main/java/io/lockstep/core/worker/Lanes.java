@@ -11,11 +11,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The partitions that one worker has. */
 final class Lanes {
   private final Map<Partition, Lane> lanes = new LinkedHashMap<>();
-  private final Map<Partition, Position> mirrored = new HashMap<>();
   private final Feed feed;
 
   Lanes(Feed feed) {
@@ -28,7 +28,6 @@ final class Lanes {
 
   void revoke(Collection<Partition> partitions) {
     partitions.forEach(lanes::remove);
-    partitions.forEach(mirrored::remove);
   }
 
   @SuppressWarnings("ReferenceEquality") // A partition that comes back gets a new lane.
@@ -83,21 +82,8 @@ final class Lanes {
         outOfRange);
   }
 
-  /** Copies to the group the stored positions that it has not been given yet. */
-  void mirror() {
-    List<Position> changed =
-        statuses().stream()
-            .<Position>mapMulti(
-                (status, changes) -> {
-                  Position stored = status.stored();
-                  if (stored != null && !stored.equals(mirrored.put(status.partition(), stored))) {
-                    changes.accept(stored);
-                  }
-                })
-            .toList();
-    if (!changed.isEmpty()) {
-      feed.mirror(changed);
-    }
+  List<Position> stored() {
+    return statuses().stream().map(PartitionStatus::stored).filter(Objects::nonNull).toList();
   }
 
   List<PartitionStatus> statuses() {

@@ -31,7 +31,7 @@ final class Outages {
   /** A resync proves little: a database that is read-only or full still serves it. */
   void succeeded(boolean inResync, long now) {
     if (problem != null && (!inResync || onlyResyncsFailed || now - failedAt > PROOF_NANOS)) {
-      notices.ended(problem.cause(), "Going on. This has passed: " + problem.cause() + ".");
+      notices.passed(problem);
       problem = null;
       retry.reset();
     }

@@ -96,7 +96,7 @@ public final class Worker {
       if (job != null && job.delivers() && job.report().isDone()) {
         finish(job);
       }
-      lanes.mirror();
+      feed.mirror(lanes.stored());
     } finally {
       status = new WorkerStatus(State.STOPPED, null, List.of());
     }
@@ -167,8 +167,6 @@ public final class Worker {
       batchBytes = Math.max(1, Math.min(wanted, settings.batchMaxBytes()));
     } else if (report.outage() == null) {
       resyncedAt = now;
-    } else {
-      return;
     }
     done.lanes().stream()
         .filter(lanes::has)
@@ -193,7 +191,7 @@ public final class Worker {
   private void mirrorIfDue(long now) {
     if (now - mirroredAt >= MIRROR_NANOS) {
       mirroredAt = now;
-      lanes.mirror();
+      feed.mirror(lanes.stored());
     }
   }
 

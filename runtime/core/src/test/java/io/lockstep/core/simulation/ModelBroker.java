@@ -34,6 +34,11 @@ record ModelBroker(World world) implements Broker {
   }
 
   @Override
+  public Map<Partition, Long> leaderEpochs(Collection<Partition> partitions) {
+    return offsets(partitions, segment -> 0L);
+  }
+
+  @Override
   public Map<Partition, Long> stableEnds(Collection<Partition> partitions) {
     return offsets(partitions, segment -> segment.stableEnd);
   }
