@@ -28,6 +28,7 @@
     <module>sinks/postgres</module>
     <module>runtime/app</module>
     <module>runtime/demo</module>
+    <module>runtime/bench</module>
     <module>runtime/system-tests</module>
   </modules>
 

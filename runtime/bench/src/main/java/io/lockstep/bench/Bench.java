@@ -1,0 +1,110 @@
+package io.lockstep.bench;
+
+import io.lockstep.bench.Trickle.Latency;
+import io.lockstep.servers.registry.RegistryServer;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ./lockstep bench}. */
+@Command(
+    name = "lockstep bench",
+    description = "Measures Lockstep beside Debezium's JDBC sink and bare COPY. Needs Linux.",
+    footer = {"", "Example:", "  ./lockstep bench connect-json upsert latency"})
+public final class Bench implements Callable<Integer> {
+  private static final String LATENCY = "latency";
+  private static final String IDLE = "idle";
+
+  @Parameters(paramLabel = "NAME", description = "What to measure; by default, everything.")
+  List<String> chosen = new ArrayList<>();
+
+  @Option(names = "--runs", description = "Runs of each sink, taken in turns. Default: 3.")
+  int runs = 3;
+
+  @Option(names = "--shrink", paramLabel = "N", description = "Divides the backlogs by N.")
+  int shrink = 1;
+
+  @Option(names = "--no-peer", description = "Measures Lockstep alone.")
+  boolean noPeer;
+
+  @Option(names = "--chart", paramLabel = "FILE", description = "Draws the rates there, as SVG.")
+  @Nullable Path chart;
+
+  @Option(names = "--help", usageHelp = true, description = "Shows this help.")
+  boolean help;
+
+  private final Tables tables =
+      new Tables(new PrintStream(System.out, true, StandardCharsets.UTF_8));
+
+  public static void main(String[] args) {
+    System.exit(new CommandLine(new Bench()).execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (RegistryServer registry = RegistryServer.start()) {
+      List<Workload> workloads = Workload.all(registry);
+      List<String> names =
+          Stream.concat(workloads.stream().map(Workload::name), Stream.of(LATENCY, IDLE)).toList();
+      if (!names.containsAll(chosen) || runs < 1 || shrink < 1) {
+        System.err.println("Give numbers from 1 up, and names among: " + String.join(" ", names));
+        return CommandLine.ExitCode.USAGE;
+      }
+      try (Servers servers = new Servers()) {
+        loads(servers, workloads.stream().filter(workload -> wants(workload.name())).toList());
+        if (wants(LATENCY)) {
+          latencies(servers);
+        }
+        if (wants(IDLE)) {
+          tables.add(new Trickle(servers, 1_000).idle());
+        }
+      }
+      return CommandLine.ExitCode.OK;
+    }
+  }
+
+  private boolean wants(String name) {
+    return chosen.isEmpty() || chosen.contains(name);
+  }
+
+  private void loads(Servers servers, List<Workload> workloads) throws IOException {
+    List<Load.Result> results = new ArrayList<>();
+    for (Workload workload : workloads) {
+      if (results.isEmpty()) {
+        tables.beginLoads();
+      }
+      Load.Result result = Load.measure(servers, workload.shrunk(shrink), runs, !noPeer);
+      tables.add(result);
+      results.add(result);
+    }
+    if (chart != null) {
+      Files.writeString(chart, Chart.of(results));
+    }
+  }
+
+  private void latencies(Servers servers) {
+    tables.beginLatencies();
+    for (int rate : List.of(1_000, 20_000)) {
+      List<Latency> ours = new ArrayList<>();
+      List<Latency> theirs = new ArrayList<>();
+      for (int round = 0; round < runs; round++) {
+        ours.add(new Trickle(servers, rate).latency(Entrant.LOCKSTEP));
+        if (!noPeer) {
+          theirs.add(new Trickle(servers, rate).latency(Entrant.PEER));
+        }
+      }
+      tables.add(rate, ours, theirs);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package io.lockstep.bench;
+
+import io.lockstep.servers.registry.RegistryServer;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * A backlog to load.
+ *
+ * @param keys how many different rows the records write; fewer than records makes them upserts
+ */
+record Workload(
+    String name,
+    String title,
+    Shape shape,
+    Encoding encoding,
+    int records,
+    int keys,
+    Set<Trait> traits) {
+
+  /** How a workload differs from one topic into one plain table in a nearby PostgreSQL. */
+  enum Trait {
+    /** Bare COPY loads the same rows too. */
+    CEILING,
+    /** Too long for the peer to be worth the wait. */
+    ALONE,
+    /** Every tenth record is a delete. */
+    DELETES,
+    /** A second unique index, which rules out writing sets. */
+    ORDERED,
+    MANY_TOPICS,
+    /** Every hundredth record is cut off in the middle. */
+    BROKEN_RECORDS,
+    /** A check constraint refuses every hundredth record. */
+    REFUSED_RECORDS,
+    /** Five milliseconds there and back. */
+    DISTANT,
+    MARIADB
+  }
+
+  private static final int MILLION = 1_000_000;
+
+  static List<Workload> all(RegistryServer registry) {
+    Shape orders = Shape.ORDERS;
+    Encoding connect = new JsonEncoding(orders, true);
+    Encoding avro = RegistryEncoding.avro(orders, registry);
+    Encoding protobuf = RegistryEncoding.protobuf(orders, registry);
+    Encoding events = new ChangeEventEncoding(orders);
+    Workload inserts = of("connect-json", "inserts, Connect JSON", orders, connect, 2 * MILLION);
+    Workload fewer = of("", "", orders, connect, MILLION / 2);
+    return List.of(
+        inserts.with(Trait.CEILING),
+        of("json", "inserts, JSON", orders, new JsonEncoding(orders, false), inserts.records),
+        of("avro", "inserts, Avro", orders, avro, inserts.records),
+        of("protobuf", "inserts, Protobuf", orders, protobuf, inserts.records),
+        of("long", "inserts, ten times as many", orders, connect, 20 * MILLION).with(Trait.ALONE),
+        inserts.as("upsert", "upserts, 200,000 keys").over(200_000),
+        inserts.as("hot", "upserts, 1,000 keys").over(1_000),
+        of("debezium", "Debezium events, a tenth deletes", orders, events, MILLION / 2)
+            .over(50_000)
+            .with(Trait.DELETES),
+        fewer.as("ordered", "upserts, second unique index").over(50_000).with(Trait.ORDERED),
+        connectJson("wide", "100 columns", Shape.wide(100), 100_000),
+        connectJson("documents", "10 KB documents into jsonb", Shape.DOCUMENTS, 30_000),
+        fewer.as("topics", "200 topics into 200 tables").with(Trait.MANY_TOPICS),
+        inserts.as("broken", "1% broken JSON").with(Trait.BROKEN_RECORDS, Trait.ALONE),
+        fewer.as("refused", "1% refused by a constraint").with(Trait.REFUSED_RECORDS, Trait.ALONE),
+        of("distant", "database 5 ms away", orders, connect, MILLION).with(Trait.DISTANT),
+        fewer.as("mariadb", "MariaDB, inserts").with(Trait.MARIADB),
+        fewer.as("mariadb-upsert", "MariaDB, upserts").over(50_000).with(Trait.MARIADB));
+  }
+
+  /** Inserts of Connect's JSON. */
+  static Workload connectJson(String name, String title, Shape shape, int records) {
+    return of(name, title, shape, new JsonEncoding(shape, true), records);
+  }
+
+  private static Workload of(String name, String title, Shape shape, Encoding encoding, int count) {
+    return new Workload(name, title, shape, encoding, count, count, Set.of());
+  }
+
+  private Workload as(String name, String title) {
+    return new Workload(name, title, shape, encoding, records, keys, traits);
+  }
+
+  private Workload over(int keys) {
+    return new Workload(name, title, shape, encoding, records, keys, traits);
+  }
+
+  private Workload with(Trait first, Trait... more) {
+    return new Workload(name, title, shape, encoding, records, keys, EnumSet.of(first, more));
+  }
+
+  /** The same with a fraction of the records, and of the keys unless they are few. */
+  Workload shrunk(int divisor) {
+    int fewerKeys = Math.max(keys / divisor, Math.min(keys, Math.min(1_000, records / divisor)));
+    return new Workload(name, title, shape, encoding, records / divisor, fewerKeys, traits);
+  }
+
+  boolean has(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  boolean upserts() {
+    return keys < records;
+  }
+
+  /** Each is the name of a topic, and of its table. */
+  List<String> topics() {
+    return IntStream.range(0, has(Trait.MANY_TOPICS) ? 200 : 1)
+        .mapToObj(number -> "t_" + name.replace('-', '_') + "_" + number)
+        .toList();
+  }
+
+  int partitions() {
+    return has(Trait.MANY_TOPICS) ? 1 : 4;
+  }
+
+  String createTable(String table) {
+    return "CREATE TABLE "
+        + table
+        + " ("
+        + shape.columnsSql()
+        + ", PRIMARY KEY (id)"
+        + (has(Trait.ORDERED) ? ", UNIQUE (seq)" : "")
+        + (has(Trait.REFUSED_RECORDS) ? ", CHECK (seq % 100 <> 99)" : "")
+        + ")";
+  }
+}
