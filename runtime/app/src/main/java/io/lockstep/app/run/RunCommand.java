@@ -8,14 +8,17 @@ import io.lockstep.app.cli.ExitStatus;
 import io.lockstep.app.cli.SettingsOption;
 import io.lockstep.app.cli.Sinks;
 import io.lockstep.app.cli.Terminal;
+import io.lockstep.app.http.Monitor;
 import io.lockstep.app.report.ProgressBar;
 import io.lockstep.core.pipeline.Pipeline;
 import io.lockstep.core.settings.Settings;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -49,9 +52,20 @@ public final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Settings settings = file.load();
+    Settings.Listen listen = settings.http();
+    if (listen == null) {
+      return run(settings, new SimpleMeterRegistry(), unwatched -> {});
+    }
+    try (Monitor monitor = new Monitor(settings.name(), listen)) {
+      return run(settings, monitor.registry(), monitor::show);
+    }
+  }
+
+  private int run(Settings settings, MeterRegistry registry, Consumer<Pipeline> watcher) {
     // One connection for each worker's writer, and one for the pipeline's own thread.
     try (Sink sink = Sinks.open(settings, settings.workers() + 1)) {
-      Pipeline pipeline = new Pipeline(settings, sink, new SimpleMeterRegistry());
+      Pipeline pipeline = new Pipeline(settings, sink, registry);
+      watcher.accept(pipeline);
       terminal.stop().onRequest(pipeline::stop);
       if (untilCaughtUp) {
         return report(catchUp(pipeline));

@@ -52,7 +52,7 @@ public final class Worker {
   private long resyncedAt;
   private long mirroredAt;
   private volatile boolean stopping;
-  private volatile WorkerStatus status = new WorkerStatus(State.JOINING, null, List.of());
+  private volatile WorkerStatus status;
 
   public Worker(
       Settings settings, Feed feed, Writer writer, MeterRegistry registry, Notices notices) {
@@ -67,6 +67,7 @@ public final class Worker {
     batchBytes = settings.batchMaxBytes();
     resyncedAt = clock.monotonicTime();
     mirroredAt = resyncedAt;
+    status = new WorkerStatus(State.JOINING, null, List.of(), resyncedAt);
     feed.join(inbox);
   }
 
@@ -79,7 +80,7 @@ public final class Worker {
     long now = clock.monotonicTime();
     startJobIfDue(now);
     mirrorIfDue(now);
-    status = new WorkerStatus(state(), outages.problem(), lanes.statuses());
+    status = new WorkerStatus(state(), outages.problem(), lanes.statuses(), now);
     fetch(Duration.ofNanos(Math.min(untilNextJob(now), LONGEST_WAIT_NANOS)));
     return true;
   }
@@ -98,7 +99,7 @@ public final class Worker {
       }
       feed.mirror(lanes.stored());
     } finally {
-      status = new WorkerStatus(State.STOPPED, null, List.of());
+      status = new WorkerStatus(State.STOPPED, null, List.of(), clock.monotonicTime());
     }
   }
 

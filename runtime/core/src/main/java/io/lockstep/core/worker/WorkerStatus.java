@@ -4,9 +4,13 @@ import io.lockstep.api.problem.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a worker shows to other threads. */
+/**
+ * What a worker shows to other threads.
+ *
+ * @param turnedAt when its latest turn began, by the monotonic clock
+ */
 public record WorkerStatus(
-    State state, @Nullable Problem outage, List<PartitionStatus> partitions) {
+    State state, @Nullable Problem outage, List<PartitionStatus> partitions, long turnedAt) {
 
   /** A worker is in exactly one of these. */
   public enum State {

@@ -1,0 +1,54 @@
+package io.lockstep.app.http;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.problem.ProblemException;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.log.Topic;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Asks Kafka where logs end. Consumers cannot tell: they fetch nothing while they are paused. */
+final class EndOffsets {
+  private final Supplier<Optional<Broker>> cluster;
+  private boolean allAnswered = true;
+
+  EndOffsets(Supplier<Optional<Broker>> cluster) {
+    this.cluster = cluster;
+  }
+
+  /** The ends that can be had now. */
+  Map<Partition, Long> of(List<Partition> partitions) {
+    Optional<Broker> broker = cluster.get();
+    if (broker.isEmpty() || partitions.isEmpty()) {
+      return Map.of();
+    }
+    try {
+      Map<Partition, Long> ends =
+          broker.get().ends(allAnswered ? partitions : served(partitions, broker.get()));
+      allAnswered = ends.size() == partitions.size();
+      return ends;
+    } catch (ProblemException toldByTheWorkers) {
+      allAnswered = false;
+      return Map.of();
+    }
+  }
+
+  /** One partition that no broker serves fails the question for all. */
+  private static List<Partition> served(List<Partition> partitions, Broker broker) {
+    Map<String, Topic> topics =
+        broker.describe(partitions.stream().map(Partition::topic).collect(toSet()));
+    return partitions.stream()
+        .filter(
+            partition -> {
+              Topic topic = topics.get(partition.topic());
+              return topic != null
+                  && partition.number() < topic.partitionCount()
+                  && !topic.leaderless().contains(partition.number());
+            })
+        .toList();
+  }
+}

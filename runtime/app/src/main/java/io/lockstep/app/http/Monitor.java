@@ -1,0 +1,100 @@
+package io.lockstep.app.http;
+
+import io.lockstep.app.report.Report;
+import io.lockstep.core.pipeline.Pipeline;
+import io.lockstep.core.settings.Settings;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Shows a running pipeline over HTTP. A request reads only memory, so no server can hold it up. */
+public final class Monitor implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+  private static final Duration SAMPLE_EVERY = Duration.ofSeconds(3);
+  private static final int MOST_REASONS = 20;
+
+  private final String name;
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Lags lags = new Lags(registry.config().clock());
+  private final History history = new History(now());
+  private final Server server;
+  private final ScheduledExecutorService sampler =
+      Executors.newSingleThreadScheduledExecutor(task -> Exchanges.daemon(task, "sampler"));
+
+  /** Takes the port, or throws a settings error. Requests wait until {@link #show}. */
+  public Monitor(String name, Settings.Listen listen) {
+    this.name = name;
+    registry.config().commonTags("pipeline", name);
+    server = new Server(listen);
+  }
+
+  /** Where the pipeline is to count. */
+  public MeterRegistry registry() {
+    return registry;
+  }
+
+  public void show(Pipeline pipeline) {
+    registry.getPrometheusRegistry().register(new Gauges(name, () -> view(pipeline)));
+    server.serve(
+        Map.of(
+            "/", () -> StatusPage.of(name, view(pipeline), history.points()),
+            "/status.css", StatusPage::style,
+            "/health", () -> health("ready", view(pipeline).whyNotReady()),
+            "/health/live", () -> health("alive", view(pipeline).whyNotAlive(now())),
+            "/metrics", () -> new Answer(200, "text/plain; version=0.0.4", registry.scrape())));
+    EndOffsets ends = new EndOffsets(pipeline::broker);
+    long every = SAMPLE_EVERY.toMillis();
+    var unused =
+        sampler.scheduleWithFixedDelay(
+            () -> sample(pipeline, ends), every, every, TimeUnit.MILLISECONDS);
+    LOG.info("Status, health and metrics are at {}", server.url());
+  }
+
+  @Override
+  public void close() {
+    sampler.shutdownNow();
+    server.close();
+  }
+
+  private View view(Pipeline pipeline) {
+    return new View(pipeline.workers(), pipeline.trouble(), lags.latest());
+  }
+
+  private void sample(Pipeline pipeline, EndOffsets ends) {
+    try {
+      lags.measure(() -> view(pipeline).partitions(), ends::of);
+      DistributionSummary batches = registry.find("lockstep.batch.records").summary();
+      history.add(now(), batches == null ? 0 : batches.totalAmount(), view(pipeline).lagRecords());
+    } catch (RuntimeException bug) {
+      // Left to the executor, it would end the sampling in silence and freeze the lag.
+      if (!sampler.isShutdown()) {
+        LOG.warn("The lag could not be measured.", bug);
+      }
+    }
+  }
+
+  private long now() {
+    return registry.config().clock().monotonicTime();
+  }
+
+  private static Answer health(String quality, List<String> reasons) {
+    StringWriter json = new StringWriter();
+    try (Report report = Report.json(new PrintWriter(json))) {
+      report.fact(quality, reasons.isEmpty());
+      report.fact("reasons", reasons.stream().limit(MOST_REASONS).toList());
+    }
+    return new Answer(reasons.isEmpty() ? 200 : 503, "application/json", json.toString());
+  }
+}

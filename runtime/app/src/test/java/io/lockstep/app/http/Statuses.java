@@ -1,0 +1,34 @@
+package io.lockstep.app.http;
+
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.core.worker.PartitionStatus;
+import io.lockstep.core.worker.WorkerStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** What workers might show. */
+final class Statuses {
+  private Statuses() {}
+
+  static Partition partition(int number) {
+    return new Partition("orders", number);
+  }
+
+  static PartitionStatus at(int number, long offset, Hold hold, OptionalLong timestamp) {
+    Position stored = Position.start(partition(number), "id", offset);
+    return new PartitionStatus(partition(number), stored, hold, 0, timestamp);
+  }
+
+  static PartitionStatus at(int number, Hold hold) {
+    return at(number, 0, hold, OptionalLong.empty());
+  }
+
+  static View working(List<PartitionStatus> partitions, Map<Partition, Lag> lags) {
+    WorkerStatus worker = new WorkerStatus(WorkerStatus.State.IDLE, null, partitions, 0);
+    return new View(List.of(worker), Optional.empty(), lags);
+  }
+}
