@@ -104,7 +104,7 @@ class ServerTest {
   }
 
   private Socket send(String text) throws IOException {
-    Socket client = new Socket(InetAddress.getByName(HOST), port);
+    Socket client = new Socket(InetAddress.getLoopbackAddress(), port);
     clients.add(client);
     client.setSoTimeout(20_000);
     client.getOutputStream().write(text.getBytes(UTF_8));

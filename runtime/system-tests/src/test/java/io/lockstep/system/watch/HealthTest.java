@@ -1,0 +1,61 @@
+package io.lockstep.system.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockstep.servers.Relay;
+import io.lockstep.system.support.Patience;
+import io.lockstep.system.support.Pipeline;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class HealthTest {
+  @AutoClose private final Pipeline pipeline = new Pipeline().sql("CREATE TABLE t (id int)");
+
+  @Test
+  void outageShowsInReadinessAndLagButNotInLiveness() {
+    try (Relay relay = Relay.to(pipeline.database().port())) {
+      pipeline.connectTo(pipeline.database().through(relay.port())).produce("{\"id\": 1}");
+      relay.down();
+      Watched watched = Watched.start(pipeline).awaitHealth(503, "cannot be reached");
+      relay.up();
+      watched.awaitHealth(200, "\"ready\":true").awaitMetric("records_total", 1);
+
+      relay.down();
+      pipeline.produce("{\"id\": 2}", "{\"id\": 3}");
+      watched.awaitMetric("lag_records", 2);
+      watched.awaitHealth(503, "the database at").awaitMetric("outage", 1);
+      Patience.await().until(() -> watched.metric("lag_seconds") >= 1);
+      assertThat(watched.get("/health/live").statusCode()).isEqualTo(200);
+
+      relay.up();
+      watched.awaitHealth(200, "\"ready\":true").awaitMetric("lag_records", 0);
+      assertThat(watched.metric("lag_seconds")).isZero();
+      watched.worker().stop().succeeds();
+    }
+  }
+
+  @Test
+  void longRunOfDeadLettersFailsReadinessUntilGoodRecordComes() {
+    pipeline.set("bad.records", "dead-letter").topic().produce(999, i -> "broken");
+    Watched watched = Watched.start(pipeline);
+    watched.awaitMetric("dead_letters_in_a_row", 999);
+    watched.awaitHealth(200, "\"ready\":true");
+
+    pipeline.produce("broken");
+    watched.awaitHealth(503, "the last 1000 records all became dead letters");
+
+    pipeline.produce("{\"id\": 1}");
+    watched.awaitHealth(200, "\"ready\":true");
+  }
+
+  @Test
+  void seriesFollowTheirPartitionsToAnotherProcess() {
+    pipeline.set("workers", 1).partitions(2).topic().produce(2, i -> "broken");
+    Watched first = Watched.start(pipeline);
+    first.awaitMetric("lag_records", 2);
+
+    Watched.start(pipeline).awaitMetric("partition_stopped", 1);
+    assertThat(first.metric("partition_stopped")).isEqualTo(1);
+    assertThat(first.metric("lag_records")).isEqualTo(1);
+  }
+}

@@ -1,0 +1,90 @@
+package io.lockstep.system.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockstep.system.support.Lockstep;
+import io.lockstep.system.support.Pipeline;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The page, the metrics and the alerts of one worker that has a stopped partition. */
+class MonitoringTest {
+  @AutoClose private static final Pipeline PIPELINE = new Pipeline();
+  private static Watched watched;
+
+  @BeforeAll
+  static void start() {
+    PIPELINE.sql("CREATE TABLE t (id int)").partitions(2);
+    PIPELINE.topic().produce(100, i -> "{\"id\": " + i + "}").produceTo(1, "{\"<h3>&x\": 1}");
+    watched = Watched.start(PIPELINE).awaitHealth(503, "partition 1, offset 50");
+    watched.awaitMetric("records_total", 100);
+    watched.awaitMetric("lag_records", 1);
+  }
+
+  @Test
+  void browserShowsPlotsAndStatesAndFieldNamesAsText(@TempDir Path profile) {
+    String page =
+        Tools.run(
+                "",
+                "chromium",
+                "--headless",
+                "--no-sandbox", // It cannot have one as root, or in most containers.
+                "--no-proxy-server",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                "--disable-background-networking",
+                "--user-data-dir=" + profile,
+                "--enable-logging=stderr",
+                "--dump-dom",
+                watched.url().toString())
+            .succeeds()
+            .neverSays("Refused to", "Content Security Policy")
+            .out();
+    assertThat(page)
+        .containsSubsequence("not ready", "Records a second", "Lag in records <b>1</b>")
+        .containsSubsequence(">stopped<", "offset 50: field &lt;h3&gt;&amp;x", ">caught up<")
+        .containsPattern("<polyline points=\"[0-9]")
+        .doesNotContain("<h3", "<script", "//");
+    assertThat(watched.get("/status.css").body()).contains("polyline").doesNotContain("url(");
+  }
+
+  @Test
+  void docsNameEveryMetricAndAlertsNoOther() throws IOException {
+    List<String> served = names("# TYPE (\\w+)(?<!_max) ", watched.get("/metrics").body());
+    assertThat(namesIn("docs/monitoring.md")).hasSameElementsAs(served);
+    assertThat(namesIn("config/alerts.yml")).isNotEmpty().isSubsetOf(served);
+  }
+
+  @Test
+  void prometheusAcceptsTheMetrics() {
+    Tools.run(watched.get("/metrics").body(), "promtool", "check", "metrics").succeeds();
+  }
+
+  @Test
+  void alertsFireWhenTheyShouldAndNotBefore() {
+    Tools.run("", "promtool", "check", "rules", "config/alerts.yml").succeeds();
+    Tools.run("", "promtool", "test", "rules", "config/alerts-test.yml").succeeds();
+  }
+
+  @Test
+  void takenPortIsWrongSetting() {
+    PIPELINE
+        .run("run", "--set", "http.listen=" + watched.url().getPort())
+        .exits(2)
+        .says("http.listen names port");
+  }
+
+  private static List<String> namesIn(String file) throws IOException {
+    return names("(lockstep_\\w+)", Files.readString(Lockstep.ROOT.resolve(file)));
+  }
+
+  private static List<String> names(String pattern, String text) {
+    return Pattern.compile(pattern).matcher(text).results().map(name -> name.group(1)).toList();
+  }
+}
