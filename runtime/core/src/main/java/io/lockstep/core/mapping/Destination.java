@@ -1,6 +1,5 @@
 package io.lockstep.core.mapping;
 
-import io.lockstep.api.batch.Target;
 import io.lockstep.api.ledger.Ledger;
 import io.lockstep.api.ledger.Position;
 import io.lockstep.api.ledger.Standing;
@@ -71,8 +70,7 @@ final class Destination {
       refresh();
     }
     if (plan != null && !explained) {
-      Target target = plan.target();
-      LOG.info("Topic {} goes to {}. {}", topic, target.table().name(), catalog.explain(target));
+      LOG.info("Topic {}: {}", topic, catalog.explain(plan.target()));
       explained = true;
     }
     return plan;

@@ -11,7 +11,7 @@ import java.time.Year;
  * offset. It holds what it read last.
  */
 final class IsoTime {
-  private static final int MAX_OFFSET_HOURS = 15;
+  static final int MAX_OFFSET_HOURS = 15;
   private static final int MAX_FRACTION_DIGITS = 15;
   private static final int DAYS_FROM_YEAR_0_TO_1970 = 719_468;
 

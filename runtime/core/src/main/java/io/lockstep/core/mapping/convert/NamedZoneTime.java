@@ -10,14 +10,12 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
-import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 
 /** Reads the rarer forms of a time that states its zone, to keep its instant. */
 final class NamedZoneTime {
-  private static final int MAX_YEAR = 9999;
-
   private static final DateTimeFormatter WITH_REGION =
       new DateTimeFormatterBuilder()
           .append(ISO_LOCAL_DATE)
@@ -25,34 +23,40 @@ final class NamedZoneTime {
           .append(ISO_LOCAL_TIME)
           .appendLiteral(' ')
           .appendZoneRegionId()
-          .toFormatter(Locale.ROOT);
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
+
+  private static final DateTimeFormatter RFC_1123 =
+      RFC_1123_DATE_TIME.withResolverStyle(ResolverStyle.STRICT);
 
   /** No abbreviation but of UTC: CET is a fixed offset to SQL, and has summers to Java. */
-  private static final String REGION_OR_UTC = ".* (UTC|GMT|[A-Za-z]+/\\S+)";
+  private static final Pattern ENDS_IN_REGION =
+      Pattern.compile("\\d{4}-.* (UTC|GMT|[A-Za-z]+/\\S+)");
+
+  private static final Pattern STARTS_WITH_YEAR = Pattern.compile("\\d{4}-");
 
   private NamedZoneTime() {}
 
   /** Microseconds since 1970, if the text has one of the forms. */
   static OptionalLong instant(String text) {
-    for (DateTimeFormatter form : List.of(WITH_REGION, RFC_1123_DATE_TIME, ISO_ZONED_DATE_TIME)) {
-      if (form.equals(WITH_REGION) && !text.matches(REGION_OR_UTC)) {
-        continue;
+    try {
+      ZonedDateTime time = parse(text);
+      int offsetHours = Math.abs(time.getOffset().getTotalSeconds()) / 3600;
+      if (time.getYear() < 1 || offsetHours > IsoTime.MAX_OFFSET_HOURS) {
+        return OptionalLong.empty();
       }
-      try {
-        ZonedDateTime time =
-            ZonedDateTime.parse(text, form.withResolverStyle(ResolverStyle.STRICT));
-        if (time.getYear() >= 1000 && time.getYear() <= MAX_YEAR) {
-          return OptionalLong.of(
-              micros(form.equals(WITH_REGION) ? time.withLaterOffsetAtOverlap() : time));
-        }
-      } catch (DateTimeException anotherForm) {
-        // The next form may fit.
-      }
+      long fraction = (long) Math.rint(time.getNano() / 1e9 * 1e6);
+      return OptionalLong.of(time.toEpochSecond() * WallClock.SECOND + fraction);
+    } catch (DateTimeException anotherForm) {
+      return OptionalLong.empty();
     }
-    return OptionalLong.empty();
   }
 
-  private static long micros(ZonedDateTime time) {
-    return time.toEpochSecond() * WallClock.SECOND + (long) Math.rint(time.getNano() / 1e9 * 1e6);
+  private static ZonedDateTime parse(String text) {
+    if (ENDS_IN_REGION.matcher(text).matches()) {
+      return ZonedDateTime.parse(text, WITH_REGION).withLaterOffsetAtOverlap();
+    }
+    boolean iso = STARTS_WITH_YEAR.matcher(text).lookingAt();
+    return ZonedDateTime.parse(text, iso ? ISO_ZONED_DATE_TIME : RFC_1123);
   }
 }
