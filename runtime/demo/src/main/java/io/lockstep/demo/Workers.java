@@ -77,7 +77,7 @@ final class Workers {
     void await(BooleanSupplier done) {
       long deadline = System.nanoTime() + PATIENCE.toNanos();
       while (true) {
-        boolean ended = Unchecked.get(() -> process.waitFor(100, TimeUnit.MILLISECONDS));
+        boolean ended = Unchecked.get(() -> process.waitFor(250, TimeUnit.MILLISECONDS));
         if (ended && process.exitValue() != 0) {
           throw failure("failed");
         }

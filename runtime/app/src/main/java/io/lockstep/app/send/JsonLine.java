@@ -84,7 +84,9 @@ final class JsonLine {
           "line " + line.number() + " is not JSON: it ends too soon",
           "Put each whole value on one line, as jq -c does");
     }
-    return line.bad("is not JSON, near character " + (offset + 1));
+    return new BadRecord(
+        "line " + line.number() + " is not JSON, near character " + (offset + 1),
+        "Mend it (JSON has no comments, single quotes, NaN, Infinity or trailing commas)");
   }
 
   Field field(JsonPointer pointer) {
