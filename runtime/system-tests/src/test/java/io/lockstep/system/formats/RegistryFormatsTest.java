@@ -1,0 +1,150 @@
+package io.lockstep.system.formats;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.Timestamp;
+import io.lockstep.servers.registry.RegistryServer;
+import io.lockstep.servers.registry.RegistryServer.Registered;
+import io.lockstep.system.support.Patience;
+import io.lockstep.system.support.Pipeline;
+import io.lockstep.system.support.Running;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class RegistryFormatsTest {
+  private static final String ID = "{\"name\": \"id\", \"type\": \"int\"}";
+
+  @AutoClose private final RegistryServer registry = RegistryServer.start();
+
+  @AutoClose
+  private final Pipeline pipeline =
+      new Pipeline().set("registry.url", registry.url()).set("value.format", "registry");
+
+  @Test
+  void avroVersionsInOneBatchShapeTheTableAndKeysDelete() throws IOException {
+    String first =
+        ID
+            + """
+            , {"name": "price", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}}
+            , {"name": "at", "type": ["null", {"type": "long", "logicalType": "timestamp-micros"}]}
+            """;
+    String second =
+        first + ", {\"name\": \"tags\", \"type\": {\"type\": \"array\", \"items\": \"string\"}}";
+    pipeline.set("key.format", "registry").set("write.mode", "upsert");
+    pipeline
+        .topic()
+        .produceBytes(key(1), avro(first, "{'id': 1, 'price': '\\u00ff', 'at': null}"))
+        .produceBytes(
+            key(2), avro(second, "{'id': 2, 'price': 'd', 'at': {'long': 1}, 'tags': ['a']}"))
+        .produceBytes(key(3), avro(first, "{'id': 3, 'price': 'd', 'at': null}"))
+        .produceBytes(key(3), null);
+    pipeline.catchUp().succeeds();
+    assertThat(columns())
+        .containsExactly(
+            "id|integer", "price|numeric(9,2)", "at|timestamp with time zone", "tags|text[]");
+    assertThat(pipeline.rows("TABLE t ORDER BY id"))
+        .containsExactly("1|-0.01|NULL|NULL", "2|1.00|1970-01-01 00:00:00.000001+00|{a}");
+  }
+
+  @Test
+  void protobufByHeaderKeepsDefaultsAsValues() throws IOException {
+    Registered schema =
+        registry.register(
+            "PROTOBUF",
+            """
+            syntax = "proto3";
+            message Other {}
+            message Order {
+              uint64 id = 1; int32 count = 2; State state = 3; google.protobuf.Timestamp at = 4;
+              google.protobuf.StringValue note = 5; map<string, double> rates = 6; double ratio = 7;
+              enum State { OPEN = 0; }
+            }
+            """);
+    ByteArrayOutputStream payload = new ByteArrayOutputStream();
+    CodedOutputStream out = CodedOutputStream.newInstance(payload);
+    out.writeUInt64(1, -1);
+    out.writeMessage(4, Timestamp.newBuilder().setSeconds(60).setNanos(1_999).build());
+    out.writeDouble(7, Double.NaN);
+    out.flush();
+    var record = new ProducerRecord<byte[], byte[]>(pipeline.name(), payload.toByteArray());
+    record.headers().add("__value_schema_id", schema.header((byte) 2, (byte) 2));
+    pipeline.topic().produce(Stream.of(record));
+    pipeline.catchUp().succeeds();
+    assertThat(pipeline.rows("TABLE t"))
+        .containsExactly("18446744073709551615|0|OPEN|1970-01-01 00:01:00.000002+00|NULL|{}|NaN");
+  }
+
+  @Test
+  void jsonSchemaTypesColumnsThatHoldNoValueYet() {
+    Registered schema =
+        registry.register(
+            "JSON",
+            """
+            {"type": "object", "properties": {
+              "id": {"type": "integer"}, "day": {"type": ["string", "null"], "format": "date"}}}
+            """);
+    pipeline.topic().produceBytes(null, schema.prefixed("{\"id\":1,\"day\":null}".getBytes(UTF_8)));
+    pipeline.catchUp().succeeds();
+    assertThat(columns()).containsExactly("id|bigint", "day|date");
+  }
+
+  @Test
+  void outageIsWaitedOutAndOnlyUnknownOrDamagedRecordsAreSetAside() throws IOException {
+    byte[] good = key(1);
+    pipeline
+        .topic()
+        .produceBytes(null, new Registered(99, UUID.randomUUID(), "").prefixed(new byte[] {2}))
+        .produceBytes(null, Arrays.copyOf(good, good.length - 1))
+        .produceBytes(null, good);
+    pipeline
+        .set("bad.records", "dead-letter")
+        .set("registry.user", "u")
+        .set("registry.password", "p");
+    registry.require("Basic dTpw");
+    registry.failWith(404, "<html>A proxy's page</html>");
+    Running worker = pipeline.start("run --until-caught-up");
+    Patience.await().until(() -> registry.requests() > 1);
+    registry.recover();
+    worker.finish().succeeds().says("schema registry");
+    assertThat(pipeline.rows("TABLE t")).containsExactly("1");
+    assertThat(pipeline.rows("SELECT record_offset FROM lockstep.dead_letters ORDER BY 1"))
+        .containsExactly("0", "1");
+  }
+
+  private List<String> columns() {
+    return pipeline.rows(
+        "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute"
+            + " WHERE attrelid = 't'::regclass AND attnum > 0 ORDER BY attnum");
+  }
+
+  private byte[] key(int id) throws IOException {
+    return avro(ID, "{'id': " + id + "}");
+  }
+
+  /** Registers a record of the fields, and writes a value given in Avro's JSON with ' for ". */
+  private byte[] avro(String fields, String json) throws IOException {
+    String text = "{\"type\": \"record\", \"name\": \"R\", \"fields\": [" + fields + "]}";
+    Schema schema = new Schema.Parser().parse(text);
+    Object datum =
+        new GenericDatumReader<>(schema)
+            .read(null, DecoderFactory.get().jsonDecoder(schema, json.replace('\'', '"')));
+    ByteArrayOutputStream payload = new ByteArrayOutputStream();
+    new GenericDatumWriter<>(schema)
+        .write(datum, EncoderFactory.get().directBinaryEncoder(payload, null));
+    return registry.register("AVRO", text).prefixed(payload.toByteArray());
+  }
+}
