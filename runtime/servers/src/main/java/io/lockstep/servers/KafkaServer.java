@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -153,6 +154,12 @@ public final class KafkaServer extends Server {
   public void createTopic(String name, int partitions, Map<String, String> settings) {
     NewTopic topic = new NewTopic(name, partitions, (short) 1).configs(settings);
     Unchecked.run(() -> admin().createTopics(List.of(topic)).all().get(1, TimeUnit.MINUTES));
+    // The controller answers before the broker has heard of the topic.
+    long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+    while (!Unchecked.get(admin().listTopics().names()::get).contains(name)
+        && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+    }
     Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
     for (int partition = 0; partition < partitions; partition++) {
       ends.put(new TopicPartition(name, partition), OffsetSpec.latest());
