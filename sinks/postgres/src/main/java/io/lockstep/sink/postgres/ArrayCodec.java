@@ -13,11 +13,6 @@ record ArrayCodec(Codec element, long elementOid) implements Codec {
     out.int32(1); // The first index.
   }
 
-  /** Corrects the length in the header with which a buffer starts. */
-  static void setLength(int length, Buffer out) {
-    out.setInt32(3 * Integer.BYTES, length);
-  }
-
   @Override
   public boolean accepts(Values values, int cell) {
     if (values.kind(cell) != Kind.ARRAY) {

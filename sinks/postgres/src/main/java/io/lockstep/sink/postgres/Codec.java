@@ -6,6 +6,8 @@ import io.lockstep.sink.jdbc.Cells;
 
 /** One type's binary form. */
 interface Codec {
+  int NULL_LENGTH = -1;
+
   /** Whether a value has a binary form. Others travel as text, for the server to read or refuse. */
   boolean accepts(Values values, int cell);
 
@@ -19,7 +21,7 @@ interface Codec {
   /** Writes a value after its length, or the length that stands for NULL. */
   default void writeField(Values values, int cell, Buffer out) {
     if (isNull(values, cell)) {
-      out.int32(-1);
+      out.int32(NULL_LENGTH);
     } else {
       int length = out.beginLength();
       write(values, cell, out);

@@ -26,7 +26,7 @@ final class Fit {
     }
     ColumnType limits = type.type();
     return switch (limits.family()) {
-      case TEXT -> limits.size() == 0 || values.length(cell) <= limits.size();
+      case TEXT -> fitsLength(limits, values, cell);
       case DECIMAL -> limits.size() == 0 || fitsDigits(limits, values, cell);
       case JSON -> values.kind(cell) == Kind.JSON && isTameJson(values, cell);
       case ARRAY ->
@@ -35,6 +35,14 @@ final class Fit {
       case OTHER -> false;
       default -> true;
     };
+  }
+
+  static boolean fitsLength(ColumnType limits, Values values, int cell) {
+    if (limits.size() == 0 || values.length(cell) <= limits.size()) {
+      return true;
+    }
+    String text = values.text(cell);
+    return text.codePointCount(0, text.length()) <= limits.size();
   }
 
   private static boolean fitsDigits(ColumnType limits, Values values, int cell) {
@@ -52,7 +60,7 @@ final class Fit {
     boolean quoted = false;
     boolean escaped = false;
     for (int i = start; i < start + values.length(cell); i++) {
-      boolean exponent = !quoted && (text[i] | 0x20) == 'e' && text[i - 1] <= '9';
+      boolean exponent = !quoted && (text[i] | 0x20) == 'e' && i > start && text[i - 1] <= '9';
       if (exponent || (escaped && text[i] == 'u')) {
         return false;
       }

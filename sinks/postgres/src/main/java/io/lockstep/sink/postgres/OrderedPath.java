@@ -10,6 +10,7 @@ import io.lockstep.sink.jdbc.Shape;
 import io.lockstep.sink.jdbc.Shapes;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,24 +46,28 @@ final class OrderedPath {
   static void write(Script script, Target target, Rows rows, int from, int to) throws SQLException {
     Shapes shapes = Paths.shapes(target);
     Cells cells = Cells.of(rows, 0, to);
+    int[] order = new int[to - from];
     for (int row = from; row < to; ) {
       int first = row;
       Map<Shape, Integer> numbers = new LinkedHashMap<>();
-      Buffer order = new Buffer(64);
-      ArrayCodec.header(Scalar.INT4.oid(), 0, order);
+
       for (; row < to && numbers.size() < MAX_SHAPES; row++) {
-        order.int32(Integer.BYTES);
-        order.int32(
+        order[row - first] =
             numbers.computeIfAbsent(
-                shapes.of(rows.action(row), cells, row), shape -> numbers.size()));
+                shapes.of(rows.action(row), cells, row), shape -> numbers.size());
       }
-      ArrayCodec.setLength(row - first, order);
-      run(script, target, Cells.of(rows, first, row), List.copyOf(numbers.keySet()), order);
+      run(
+          script,
+          target,
+          Cells.of(rows, first, row),
+          List.copyOf(numbers.keySet()),
+          Arrays.copyOf(order, row - first));
     }
   }
 
+  /** Runs one loop; {@code order} holds each row's index into {@code shapes}. */
   private static void run(
-      Script script, Target target, Cells cells, List<Shape> shapes, Buffer order)
+      Script script, Target target, Cells cells, List<Shape> shapes, int[] order)
       throws SQLException {
     BitSet columns = new BitSet();
     StringJoiner branches = new StringJoiner("\n");
@@ -70,9 +75,11 @@ final class OrderedPath {
       columns.or(shapes.get(i).named());
       branches.add("WHEN " + i + " THEN " + block(new Statements(target, shapes.get(i))));
     }
-    Source source = Source.of(script, PgTable.of(target), cells, columns);
+    Source source =
+        Source.of(
+            script, PgTable.of(target), cells, columns, row -> shapes.get(order[row]).named());
     List<Object> parameters = new ArrayList<>(source.parameters());
-    parameters.add(script.array(Scalar.INT4.arrayOid(), order.copy()));
+    parameters.add(order);
     script.add(
         "DECLARE lockstep_rows NO SCROLL CURSOR FOR %s%s unnest(?) AS shape"
             .formatted(source.query(), columns.isEmpty() ? "" : ","),

@@ -5,6 +5,7 @@ import io.lockstep.api.batch.Rows;
 import io.lockstep.api.batch.Target;
 import io.lockstep.api.batch.WriteMode;
 import io.lockstep.sink.jdbc.Cells;
+import io.lockstep.sink.jdbc.Fold;
 import io.lockstep.sink.jdbc.Shape;
 import io.lockstep.sink.jdbc.Shapes;
 import java.sql.SQLException;
@@ -70,7 +71,8 @@ final class Paths {
   /** Writes the rows as sets and returns true, or else writes nothing. */
   private boolean asSets(Target target, Rows rows, int from, int to) throws SQLException {
     if (target.mode() != WriteMode.INSERT) {
-      return false;
+      Fold fold = new Fold(target, rows, new PgProofs(PgTable.of(target)));
+      return SetPath.write(script, target, fold.groups(from, to, shapes(target), MAX_SETS));
     }
     List<Run> runs = runs(target, rows, from, to);
     for (Run run : runs) {

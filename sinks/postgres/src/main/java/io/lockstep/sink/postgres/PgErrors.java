@@ -218,7 +218,7 @@ final class PgErrors implements Classifier {
             "table",
             table == null ? "a table of Lockstep's" : "table " + table,
             "constraint",
-            report.getConstraint() == null ? "" : " " + report.getConstraint(),
+            report.getConstraint() == null || isRaised(report) ? "" : " " + report.getConstraint(),
             "code",
             " (SQLSTATE " + code + ")");
     Problem problem = new Problem(fill(rule.cause(), words), fill(rule.remedy(), words));

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 
 /**
  * Rows as a query over one array parameter per column. Its columns have base types without limits,
@@ -18,6 +19,13 @@ record Source(String query, List<Object> parameters) {
   static final String ROW = "cell";
 
   static Source of(Script script, PgTable table, Cells cells, BitSet columns) throws SQLException {
+    return of(script, table, cells, columns, row -> columns);
+  }
+
+  /** Sends of each row only the columns that it names, lest a value nobody asked for be refused. */
+  static Source of(
+      Script script, PgTable table, Cells cells, BitSet columns, IntFunction<BitSet> named)
+      throws SQLException {
     StringJoiner outputs = new StringJoiner(", ", "SELECT ", "");
     List<Object> parameters = new ArrayList<>();
     Buffer out = new Buffer(16 * cells.size() + 32);
@@ -32,7 +40,11 @@ record Source(String query, List<Object> parameters) {
       out.clear();
       ArrayCodec.header(carrier.oid(), cells.size(), out);
       for (int row = 0; row < cells.size(); row++) {
-        codec.writeField(cells.values(), cells.cell(row, column), out);
+        if (named.apply(row).get(column)) {
+          codec.writeField(cells.values(), cells.cell(row, column), out);
+        } else {
+          out.int32(Codec.NULL_LENGTH);
+        }
       }
       parameters.add(script.array(carrier.arrayOid(), out.copy()));
       // In the select list the arrays are read side by side; in FROM each would be stored first.

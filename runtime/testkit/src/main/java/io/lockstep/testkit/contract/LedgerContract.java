@@ -1,0 +1,143 @@
+package io.lockstep.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lockstep.api.batch.Batch;
+import io.lockstep.api.batch.Outcome;
+import io.lockstep.api.batch.Write;
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.ledger.Ledger;
+import io.lockstep.api.ledger.Move;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.RecordId;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.servers.Database;
+import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
+
+abstract class LedgerContract extends Fixture {
+  private static final Partition OTHER = new Partition("events", 1);
+
+  LedgerContract(Subject subject) {
+    super(subject);
+  }
+
+  @Test
+  void findsNothingBeforeTheTablesExistAndLetsWorkersStartTogether() {
+    Database empty = subject.database();
+    empty.execute("CREATE TABLE bystander (n int)");
+    Ledger ledger = open("pipeline", empty).ledger();
+    assertThat(ledger.pipelineId()).isEmpty();
+    assertThat(ledger.standings()).isEmpty();
+    assertThat(ledger.moves()).isEmpty();
+
+    List<String> ids =
+        race(
+            3,
+            i -> {
+              ledger.migrate();
+              return ledger.begin(List.of(Position.start(new Partition("events", i), "id", 5)));
+            });
+
+    assertThat(ids).containsOnly(ledger.pipelineId().orElseThrow());
+    assertThat(ids.get(0))
+        .matches("[a-z0-9]{8,16}")
+        .isNotEqualTo(sink.ledger().pipelineId().orElseThrow());
+    assertThat(ledger.standings()).hasSize(1);
+  }
+
+  @Test
+  void refusesTablesOfANewerVersion() {
+    database.execute("UPDATE " + subject.bookkeeping("schema_version") + " SET version = 999");
+    assertThatThrownBy(sink.ledger()::migrate)
+        .isInstanceOf(Misconfiguration.class)
+        .hasMessageContaining("999");
+  }
+
+  @Test
+  void enlistsOnlyNewPartitionsOfItsOwnPipeline() {
+    Position other = Position.start(OTHER, "id", 7);
+    sink.ledger().enlist(List.of(other, Position.start(Feeder.PARTITION, "id", 9)));
+
+    assertThat(sink.ledger().standings())
+        .extracting(Standing::position)
+        .containsExactly(Position.start(Feeder.PARTITION, "id", 0), other);
+    assertThat(sink.ledger().moves()).extracting(Move::to).containsExactly(0L, 7L);
+    assertThat(open("Pipeline", database).ledger().standings()).isEmpty();
+  }
+
+  @Test
+  void keepsAHoldUntilItIsLiftedOrThePositionMoves() {
+    Position first = feeder.stored();
+    Hold hold = new Hold(Hold.Reason.BAD_RECORD, "why");
+    sink.ledger().hold(first, hold);
+    assertThat(sink.ledger().standings().get(0).hold()).isEqualTo(hold);
+    sink.ledger().hold(first, null);
+    assertThat(sink.ledger().standings().get(0).hold()).isNull();
+
+    sink.ledger().hold(first, hold);
+    feeder.apply();
+    sink.ledger().hold(first, hold);
+    assertThat(sink.ledger().standings().get(0).hold()).isNull();
+  }
+
+  @Test
+  void aMoveFencesBatchesInFlightAndForgetsLaterLetters() {
+    feeder.commit(
+        new Batch(
+            List.of(feeder.step()),
+            List.of(),
+            List.of(),
+            List.of(letter(0), letter(1), letter(2))));
+    sink.commit(new Batch(List.of(), List.of(letter(2).id()), List.of(), List.of()));
+
+    sink.ledger().move(List.of(Position.start(Feeder.PARTITION, "id", 1)));
+
+    assertThat(feeder.commit()).isEqualTo(new Outcome.Fenced());
+    assertThat(feeder.stored()).isEqualTo(new Position(Feeder.PARTITION, "id", 1, 1, -1, null, 0));
+    assertThat(sink.ledger().moves())
+        .extracting(Move::from)
+        .containsExactly(OptionalLong.empty(), OptionalLong.of(1));
+    assertThat(offsets("dead_letters")).containsExactly("0");
+    assertThat(offsets("settled_letters")).isEmpty();
+  }
+
+  @Test
+  void replaysALetterOnce() {
+    database.execute("CREATE TABLE t (id int)");
+    feeder.commit(new Batch(List.of(feeder.step()), List.of(), List.of(), List.of(letter(0))));
+    String stored =
+        "SELECT d.headers, d.error, length(d.value), d.key FROM "
+            + subject.bookkeeping("dead_letters")
+            + " d";
+    assertThat(database.rows(stored))
+        .containsExactly(
+            "[{\"name\":\"h\\u0000\",\"value\":\"/w==\"},{\"name\":\"h\",\"value\":null}]|field \\0|2|NULL");
+    Write row = feeder.to("t", WriteMode.INSERT).row(1).write();
+    Batch replay = new Batch(List.of(), List.of(letter(0).id()), List.of(row), List.of());
+
+    assertThat(race(3, i -> sink.commit(replay)))
+        .containsExactlyInAnyOrder(
+            new Outcome.Committed(), new Outcome.Fenced(), new Outcome.Fenced());
+    assertThat(database.rows("SELECT id FROM t")).containsExactly("1");
+    assertThat(offsets("dead_letters")).isEmpty();
+    assertThat(offsets("settled_letters")).containsExactly("0");
+  }
+
+  private List<String> offsets(String table) {
+    return database.rows("SELECT record_offset FROM " + subject.bookkeeping(table) + " ORDER BY 1");
+  }
+
+  private static DeadLetter letter(long offset) {
+    List<DeadLetter.Header> headers =
+        List.of(new DeadLetter.Header("h\0", new byte[] {-1}), new DeadLetter.Header("h", null));
+    return new DeadLetter(
+        new RecordId(Feeder.PARTITION, offset), -1, null, new byte[] {0, -1}, headers, "field \0");
+  }
+}

@@ -1,0 +1,18 @@
+package io.lockstep.testkit.contract;
+
+import io.lockstep.api.SinkProvider;
+import io.lockstep.servers.Database;
+
+/** What a database brings to the contract. */
+public interface Subject {
+  /** A new, empty database. */
+  Database database();
+
+  SinkProvider provider();
+
+  /** How SQL names a bookkeeping table, such as {@code dead_letters}. */
+  String bookkeeping(String table);
+
+  /** Bytes that the server sends when it has committed, for a relay to lose. */
+  byte[] commitReply();
+}

@@ -1,0 +1,123 @@
+package io.lockstep.sink.postgres;
+
+import io.lockstep.api.batch.Action;
+import io.lockstep.api.batch.Target;
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.api.value.Values;
+import io.lockstep.sink.jdbc.Cells;
+import io.lockstep.sink.jdbc.Fold;
+import io.lockstep.sink.jdbc.Proofs;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Applies keyed rows as a few statements over sets, where that leaves what one by one would. */
+final class SetPath {
+  /**
+   * For a batch's worth of keys the planner would often rather read the whole table. Lookups take
+   * the same time however large it grows, and lock rows in the batch's order.
+   */
+  private static final List<String> SCANS = List.of("seqscan", "hashjoin", "mergejoin");
+
+  private SetPath() {}
+
+  /** Writes the groups and returns true, or else writes nothing. */
+  static boolean write(Script script, Target target, List<Fold.Group> groups) throws SQLException {
+    if (groups.isEmpty() || !groups.stream().allMatch(group -> allows(target, group))) {
+      return false;
+    }
+    boolean joins =
+        !groups.stream().allMatch(group -> isUpsert(new Statements(target, group.shape())));
+    if (joins) {
+      setScans(script, "off");
+    }
+    for (Fold.Group group : groups) {
+      write(script, new Statements(target, group.shape()), group.cells());
+    }
+    if (joins) {
+      setScans(script, "DEFAULT");
+    }
+    return true;
+  }
+
+  private static void setScans(Script script, String value) throws SQLException {
+    for (String scan : SCANS) {
+      script.add("SET LOCAL enable_" + scan + " TO " + value);
+    }
+  }
+
+  private static boolean inserts(Statements sql) {
+    return sql.shape().action() == Action.WRITE && sql.target().mode() != WriteMode.UPDATE;
+  }
+
+  private static boolean isUpsert(Statements sql) {
+    return inserts(sql) && sql.upsertSuffices();
+  }
+
+  private static boolean allows(Target target, Fold.Group group) {
+    Statements sql = new Statements(target, group.shape());
+    if (isUpsert(sql)) {
+      return true;
+    }
+    if (sql.fixedIdentities().findAny().isPresent()
+        || (inserts(sql) && sql.omitted().anyMatch(i -> sql.table().column(i).orderedDefault()))) {
+      return false;
+    }
+    if (!group.shape().unchanged().isEmpty()) {
+      // A missing row shows in the update's count, unless a stale record could be the reason.
+      return target.version().isEmpty() && sql.update("").isPresent();
+    }
+    boolean storesEveryValue = inserts(sql) && target.version().isEmpty();
+    return storesEveryValue || isKnownAsStored(sql, group.cells());
+  }
+
+  /** A value that meets no row is never given its column's limits, so it must be within them. */
+  private static boolean isKnownAsStored(Statements sql, Cells cells) {
+    Proofs proofs = new PgProofs(sql.table());
+    Values values = cells.values();
+    for (int column : sql.shape().named().stream().toArray()) {
+      boolean compared = sql.target().version().orElse(-1) == column;
+      for (int row = 0; row < cells.size(); row++) {
+        int cell = cells.cell(row, column);
+        if (!Fit.fitsType(sql.table().column(column).type(), values, cell)
+            || (compared && !proofs.isExact(column, values, cell))) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static void write(Script script, Statements sql, Cells cells) throws SQLException {
+    Source source = Source.of(script, sql.table(), cells, sql.shape().named());
+    String from = "FROM " + source.relation();
+    if (sql.shape().action() == Action.DELETE) {
+      script.add(sql.delete("USING " + source.relation()), source.parameters());
+    } else if (isUpsert(sql)) {
+      script.add(sql.upsert(from), source.parameters());
+    } else if (!sql.shape().unchanged().isEmpty()) {
+      script.add(
+          sql.update(from).orElseThrow(),
+          source.parameters(),
+          result -> {
+            if (result.getUpdateCount() != cells.size()) {
+              throw PgErrors.noRowToKeep(sql.firstUnchanged());
+            }
+          });
+    } else if (inserts(sql)) {
+      script.add(updateOrInsert(sql, source), source.parameters());
+    } else if (sql.update(from).isPresent()) {
+      script.add(sql.update(from).orElseThrow(), source.parameters());
+    }
+  }
+
+  /** One statement has one snapshot, so no row that another session adds slips between the two. */
+  private static String updateOrInsert(Statements sql, Source source) {
+    String from = "FROM " + Source.ROW;
+    return "WITH %s AS MATERIALIZED (%s)%s %s"
+        .formatted(
+            Source.ROW,
+            source.query(),
+            sql.update(from).map(update -> ", updated AS (" + update + ")").orElse(""),
+            sql.upsert(from + " WHERE NOT " + sql.exists("true")));
+  }
+}

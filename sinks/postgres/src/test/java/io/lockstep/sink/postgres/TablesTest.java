@@ -1,0 +1,147 @@
+package io.lockstep.sink.postgres;
+
+import static io.lockstep.testkit.contract.Cell.ABSENT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lockstep.api.batch.Outcome;
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.table.Table;
+import io.lockstep.api.value.Kind;
+import io.lockstep.testkit.contract.Cell;
+import io.lockstep.testkit.contract.Changes;
+import io.lockstep.testkit.contract.Fixture;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The kinds of table that only PostgreSQL has. */
+class TablesTest extends Fixture {
+  TablesTest() {
+    super(new Postgres());
+  }
+
+  @Test
+  void refusesTablesThatACrashWouldEmptyWhereverTheyHide() {
+    database.execute(
+        "CREATE UNLOGGED TABLE bare (id int); CREATE VIEW over AS TABLE bare",
+        "CREATE TABLE parted (id int) PARTITION BY LIST (id)");
+    Changes planned = feeder.to("parted", WriteMode.INSERT).row(1);
+    database.execute("CREATE UNLOGGED TABLE part PARTITION OF parted DEFAULT");
+
+    assertThat(feeder.commit(planned)).isEqualTo(new Outcome.Outdated(0));
+    for (String table : List.of("bare", "over", "parted")) {
+      assertThatThrownBy(() -> feeder.table(table))
+          .isInstanceOf(Misconfiguration.class)
+          .hasMessageContaining("SET LOGGED");
+    }
+    assertThatThrownBy(
+            () -> sink.catalog().declare("INSERT INTO bare SELECT id FROM batch", "id int"))
+        .hasMessageContaining("SET LOGGED");
+  }
+
+  @Test
+  void aMissingPartitionBlocksFromItsRowAndIsNoRefusal() {
+    database.execute(
+        "CREATE TABLE t (id int PRIMARY KEY) PARTITION BY LIST (id); CREATE TABLE one PARTITION OF t FOR VALUES IN (1)");
+    Changes rows = feeder.to("t", WriteMode.UPSERT).row(1).row(1).row(2);
+    assertThat(sink.catalog().explain(rows.write().target())).contains("as sets");
+    assertThat(feeder.commit(rows))
+        .isInstanceOfSatisfying(Outcome.Blocked.class, it -> assertThat(it.origin()).hasValue(2));
+  }
+
+  @Test
+  void noticesChangesBelowTheSurfaceButNotAVacuum() {
+    database.execute("CREATE DOMAIN d AS int; CREATE TABLE t (id d)");
+    Changes before = feeder.to("t", WriteMode.INSERT).row(1);
+    database.execute("VACUUM FULL ANALYZE t");
+    feeder.apply(before);
+    for (String change :
+        List.of(
+            "ALTER DOMAIN d SET DEFAULT 1",
+            "ALTER TABLE t ALTER id TYPE real",
+            "ALTER TABLE t ENABLE ROW LEVEL SECURITY",
+            "CREATE RULE r AS ON DELETE TO t DO INSTEAD NOTHING",
+            "CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()",
+            "ALTER TABLE t SET UNLOGGED")) {
+      Changes planned = feeder.to("t", WriteMode.INSERT).row(1);
+      database.execute(change);
+      assertThat(feeder.commit(planned)).as(change).isEqualTo(new Outcome.Outdated(0));
+    }
+  }
+
+  @Test
+  void viewsRulesAndTriggersSeeEachRowAlone() {
+    database.execute(
+        """
+        CREATE TABLE t (id int, tier text DEFAULT 'basic'); CREATE TABLE seen (n bigint);
+        CREATE VIEW v AS SELECT id, tier, id * 2 AS twice FROM t;
+        CREATE TABLE ruled (id int); CREATE RULE r AS ON INSERT TO ruled DO INSTEAD INSERT INTO t VALUES (new.id);
+        CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
+          'BEGIN INSERT INTO seen SELECT count(*) FROM t; RETURN NULL; END';
+        CREATE TRIGGER note AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION note()""");
+    feeder.apply(
+        feeder.to("t", WriteMode.INSERT).row(1).row(2),
+        feeder.to("v", WriteMode.INSERT).row(3, ABSENT, 99).row(),
+        feeder.to("ruled", WriteMode.INSERT).row(4).row(5));
+    assertThat(database.rows("SELECT n FROM seen ORDER BY n"))
+        .containsExactly("1", "2", "3", "4", "5", "6");
+    assertThat(database.rows("SELECT DISTINCT tier FROM t")).containsExactly("basic");
+  }
+
+  @Test
+  void identitiesAreDrawnInRowOrderAndOnlyForNewRows() {
+    database.execute(
+        "CREATE TABLE t (k text PRIMARY KEY, n int GENERATED ALWAYS AS IDENTITY, v int)");
+    feeder.apply(
+        feeder
+            .to("t", WriteMode.REPLACE)
+            .row("z")
+            .row("z", ABSENT, 1)
+            .row("a")
+            .row("m", 50)
+            .row("m", 50, 2));
+    assertThat(database.rows("SELECT * FROM t ORDER BY n"))
+        .containsExactly("z|1|1", "a|2|NULL", "m|50|2");
+    assertThat(
+            feeder.refusals(feeder.to("t", WriteMode.UPSERT).row("m", 51)).get(0).fault().column())
+        .isEqualTo("n");
+  }
+
+  @Test
+  void deferredConstraintsAndTriggersRefuseWithoutQuotingTheRow() {
+    database.execute(
+        """
+        CREATE TABLE t (id text PRIMARY KEY, v text UNIQUE DEFERRABLE INITIALLY DEFERRED);
+        CREATE FUNCTION balk() RETURNS trigger LANGUAGE plpgsql AS
+          'BEGIN RAISE ''%'', new USING COLUMN = new.v, CONSTRAINT = new.v; END';
+        CREATE TRIGGER balk BEFORE INSERT ON t FOR EACH ROW WHEN (new.id = 'c') EXECUTE FUNCTION balk()""");
+    List<Outcome.Refusal> refusals =
+        feeder.refusals(
+            feeder
+                .to("t", WriteMode.UPSERT)
+                .row("a", "s3cr3t")
+                .row("b", "s3cr3t")
+                .row("c", "s3cr3t"));
+    assertThat(refusals).extracting(Outcome.Refusal::origin).containsExactly(1, 2);
+    assertThat(refusals.toString()).contains("t_v_key").doesNotContain("s3cr3t");
+  }
+
+  @Test
+  void theUsersStatementIsTakenAsWritten() {
+    database.execute("CREATE TABLE t (mark text)");
+    Table batch =
+        sink.catalog()
+            .declare(
+                "-- it's\nwith /* ; */ recursive kept AS (SELECT * FROM batch WHERE doc ? 'k')"
+                    + " INSERT INTO t SELECT 'it''s?;' || $$?'$$ FROM kept; -- done",
+                "doc jsonb");
+    feeder.apply(
+        new Changes(batch, WriteMode.SQL)
+            .row(new Cell(Kind.JSON, "{\"k\":1}"))
+            .row(new Cell(Kind.JSON, "{}")));
+    assertThat(database.rows("TABLE t")).containsExactly("it's?;?'");
+    assertThatThrownBy(() -> sink.catalog().declare("DELETE FROM t; COMMIT", "id int"))
+        .hasMessageContaining("more than one");
+  }
+}
