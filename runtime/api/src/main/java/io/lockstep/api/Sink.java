@@ -1,15 +1,23 @@
 package io.lockstep.api;
 
+import io.lockstep.api.audit.Audit;
 import io.lockstep.api.batch.Batch;
 import io.lockstep.api.batch.Outcome;
+import io.lockstep.api.ledger.DeadLetters;
 import io.lockstep.api.ledger.Ledger;
 import io.lockstep.api.table.Catalog;
+import java.util.function.Function;
 
 /** One database, opened for one pipeline. Any number of threads may use it at once. */
 public interface Sink extends AutoCloseable {
   Ledger ledger();
 
   Catalog catalog();
+
+  DeadLetters deadLetters();
+
+  /** Does work on one moment's view of the database, once the pipeline has begun. */
+  <T> T audit(Function<Audit, T> work);
 
   /** Applies a batch in one transaction. Whatever the database does, the answer is an outcome. */
   Outcome commit(Batch batch);

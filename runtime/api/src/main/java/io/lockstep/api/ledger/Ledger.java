@@ -1,6 +1,7 @@
 package io.lockstep.api.ledger;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,17 @@ public interface Ledger {
    * topic id and offset, no hold and no table, and is kept as a {@link Move}. Dead letters at or
    * after the new offset are removed, as their records will be read again.
    */
-  void move(List<Position> targets);
+  default void move(List<Position> targets) {
+    moveUnlessPassed(targets, Map.of());
+  }
+
+  /**
+   * Does a {@link #move}, unless some partition has got past its limit, as a worker's may at any
+   * time.
+   *
+   * @return the partitions that have; if there are any, nothing was moved
+   */
+  List<Partition> moveUnlessPassed(List<Position> targets, Map<Partition, Long> limits);
 
   /** How every generation of every partition began, sorted by partition and generation. */
   List<Move> moves();

@@ -1,11 +1,13 @@
 package io.lockstep.core.simulation;
 
 import io.lockstep.api.Sink;
+import io.lockstep.api.audit.Audit;
 import io.lockstep.api.batch.Batch;
 import io.lockstep.api.batch.Outcome;
 import io.lockstep.api.batch.Rows;
 import io.lockstep.api.batch.Write;
 import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.DeadLetters;
 import io.lockstep.api.ledger.Hold;
 import io.lockstep.api.ledger.Ledger;
 import io.lockstep.api.ledger.Partition;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 
 /** One process's way to the model store, with every outcome that a sink may give. */
 final class ModelSink implements Sink {
@@ -70,6 +73,16 @@ final class ModelSink implements Sink {
   @Override
   public Catalog catalog() {
     return only(Catalog.class, new Names());
+  }
+
+  @Override
+  public DeadLetters deadLetters() {
+    throw new AssertionError("a worker never reads dead letters");
+  }
+
+  @Override
+  public <T> T audit(Function<Audit, T> work) {
+    throw new AssertionError("a worker never audits");
   }
 
   /** As a killed process does, it sends nothing more. */

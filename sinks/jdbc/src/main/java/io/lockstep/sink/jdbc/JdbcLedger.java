@@ -3,11 +3,13 @@ package io.lockstep.sink.jdbc;
 import io.lockstep.api.ledger.Hold;
 import io.lockstep.api.ledger.Ledger;
 import io.lockstep.api.ledger.Move;
+import io.lockstep.api.ledger.Partition;
 import io.lockstep.api.ledger.Position;
 import io.lockstep.api.ledger.Standing;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -80,11 +82,15 @@ final class JdbcLedger implements Ledger {
   }
 
   @Override
-  public void move(List<Position> targets) {
-    change(
+  public List<Partition> moveUnlessPassed(List<Position> targets, Map<Partition, Long> limits) {
+    return transactions.onLedger(
         connection -> {
-          positions.move(connection, targets);
-          letters.forgetFrom(connection, targets);
+          List<Partition> passed = positions.passed(connection, targets, limits);
+          if (passed.isEmpty()) {
+            positions.move(connection, targets);
+            letters.forgetFrom(connection, targets);
+          }
+          return passed;
         });
   }
 

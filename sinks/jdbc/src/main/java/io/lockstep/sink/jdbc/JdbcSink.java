@@ -1,8 +1,10 @@
 package io.lockstep.sink.jdbc;
 
 import io.lockstep.api.Sink;
+import io.lockstep.api.audit.Audit;
 import io.lockstep.api.batch.Batch;
 import io.lockstep.api.batch.Outcome;
+import io.lockstep.api.ledger.DeadLetters;
 import io.lockstep.api.ledger.Ledger;
 import io.lockstep.api.table.Catalog;
 import java.util.function.Function;
@@ -13,11 +15,15 @@ public final class JdbcSink implements Sink {
   private final Ledger ledger;
   private final Catalog catalog;
   private final Committer committer;
+  private final JdbcDeadLetters deadLetters;
+  private final AuditDialect audits;
+  private final Positions positions;
 
   public JdbcSink(
       String pipeline,
       Transactions transactions,
       LedgerDialect dialect,
+      AuditDialect audits,
       Catalog catalog,
       Function<Transaction, BatchWriter> writers) {
     this.transactions = transactions;
@@ -25,6 +31,9 @@ public final class JdbcSink implements Sink {
     Letters letters = new Letters(pipeline, dialect);
     ledger = new JdbcLedger(pipeline, transactions, dialect, letters);
     committer = new Committer(transactions, letters, writers);
+    deadLetters = new JdbcDeadLetters(pipeline, transactions, dialect);
+    this.audits = audits;
+    positions = new Positions(pipeline, dialect);
   }
 
   @Override
@@ -35,6 +44,16 @@ public final class JdbcSink implements Sink {
   @Override
   public Catalog catalog() {
     return catalog;
+  }
+
+  @Override
+  public DeadLetters deadLetters() {
+    return deadLetters;
+  }
+
+  @Override
+  public <T> T audit(Function<Audit, T> work) {
+    return JdbcAudit.run(transactions, audits, positions, deadLetters, work);
   }
 
   @Override

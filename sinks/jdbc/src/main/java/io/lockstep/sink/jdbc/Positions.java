@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +103,19 @@ final class Positions {
         at.nextOffset(),
         requireNonNullElse(reason, ""),
         requireNonNullElse(message, ""));
+  }
+
+  /** Locks the targets' rows, and names the partitions that are past their limits. */
+  List<Partition> passed(Connection connection, List<Position> targets, Map<Partition, Long> limits)
+      throws SQLException {
+    for (Position target : sorted(targets)) {
+      lock(connection, target);
+    }
+    return standings(connection).stream()
+        .map(Standing::position)
+        .filter(at -> at.nextOffset() > limits.getOrDefault(at.partition(), Long.MAX_VALUE))
+        .map(Position::partition)
+        .toList();
   }
 
   void move(Connection connection, List<Position> targets) throws SQLException {

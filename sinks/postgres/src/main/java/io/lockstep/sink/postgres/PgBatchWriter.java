@@ -151,7 +151,7 @@ final class PgBatchWriter implements BatchWriter {
   }
 
   /** The server reads an offset as POSIX does, with the sign the other way round. */
-  private static String zoneName(ZoneId zone) {
+  static String zoneName(ZoneId zone) {
     if (zone.normalized() instanceof ZoneOffset offset) {
       int seconds = offset.getTotalSeconds();
       return seconds == 0 ? "UTC" : "UTC" + ZoneOffset.ofTotalSeconds(-seconds).getId();

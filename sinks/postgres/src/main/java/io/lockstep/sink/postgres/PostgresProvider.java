@@ -52,6 +52,7 @@ public final class PostgresProvider implements SinkProvider {
         pipeline,
         transactions,
         new PgLedgerDialect(),
+        new PgAudit(sessions),
         new PgCatalog(transactions),
         transaction -> new PgBatchWriter(pipeline, transaction, sessions));
   }

@@ -1,0 +1,26 @@
+package io.lockstep.api.audit;
+
+import io.lockstep.api.ledger.DeadLetters.Fate;
+import io.lockstep.api.ledger.Move;
+import io.lockstep.api.ledger.Span;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.api.table.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * The bookkeeping and the user's tables as they were at one moment, whatever workers do meanwhile.
+ * It leaves nothing behind, and serves one thread. Calls throw {@link
+ * io.lockstep.api.problem.Outage} if the database does not serve them.
+ */
+public interface Audit {
+  List<Standing> standings();
+
+  List<Move> moves();
+
+  Map<Long, Fate> fates(Span span);
+
+  /** Compares a table. The audit can go on after an obstacle that ends the work. */
+  <T> T compare(Table table, Function<Comparison, T> work);
+}

@@ -1,0 +1,97 @@
+package io.lockstep.api.audit;
+
+import io.lockstep.api.batch.Rows;
+import io.lockstep.api.batch.Write;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A journal of what records asked of one table, which the database keeps and holds against that
+ * table. The journal has the table's types and constant defaults, so a value is rounded, sorted and
+ * compared there as it is in the table. It has none of its constraints, triggers or sequences.
+ *
+ * <p>Columns are indexes into the table's. Calls throw {@link io.lockstep.api.problem.Obstacle} if
+ * this table cannot be compared, which ends the comparison.
+ */
+public interface Comparison {
+  /**
+   * What the caller says of an entry.
+   *
+   * @param note handed back as it is
+   * @param sure whether it is known to have been written. An unsure entry is counted apart, and is
+   *     left out if a column's type refuses it
+   */
+  record Label(String note, boolean sure) {}
+
+  /**
+   * An entry, beside the table's row with its key.
+   *
+   * @param key the same number for entries with equal keys
+   * @param entry entries are numbered in the order of their adding
+   * @param found whether the table has such a row
+   * @param equal a character for each column: 1 if the row holds what the entry does, else 0
+   * @param version higher for a higher version; 0 if the entry has none
+   * @param behind whether the row's version is higher than the entry's
+   */
+  record Step(
+      long key,
+      long entry,
+      String note,
+      boolean found,
+      String equal,
+      long version,
+      boolean behind) {}
+
+  /**
+   * How often the same values are in the journal and in the table.
+   *
+   * @param entry the first that has them
+   */
+  record Tally(long entry, long sure, long unsure, long found) {}
+
+  /** An entry's value in one column, and that of the table's row with its key, as text. */
+  record Sample(String note, @Nullable String expected, @Nullable String found) {}
+
+  /** The columns whose default may differ each time, such as the time or a sequence's next. */
+  Set<Integer> volatileDefaults();
+
+  /** Names what may change or hide the table's rows behind a write's back, such as a trigger. */
+  List<String> meddlers();
+
+  /**
+   * Adds an entry for each of a write's {@link Rows}, whatever its action. An absent cell takes its
+   * column's default, or null if that is volatile; an unchanged one means nothing. During the call,
+   * the rows' values may hold more than the rows.
+   *
+   * @param labels by row; null leaves the row out
+   */
+  void add(Write write, IntFunction<@Nullable Label> labels);
+
+  /** Forgets all entries. */
+  void clear();
+
+  /** Whether no entry has null in any of these columns. */
+  boolean identifies(List<Integer> key);
+
+  /**
+   * Hands out all entries by key, and within a key in order: once for each row with that key.
+   *
+   * @return how many of the table's rows have a key that no entry has
+   */
+  long walk(List<Integer> key, OptionalInt version, Consumer<Step> steps);
+
+  /**
+   * Groups entries and rows by these columns, and hands out each group of entries that has unsure
+   * ones, or not as many rows as entries.
+   *
+   * @return how many of the table's rows equal no entry
+   */
+  long tally(List<Integer> columns, Consumer<Tally> tallies);
+
+  /** Looks an entry up; with an empty key, no row is found for it. */
+  Sample sample(long entry, List<Integer> key, int column);
+}

@@ -1,0 +1,32 @@
+package io.lockstep.api.ledger;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One pipeline's dead letters, on the terms of the {@link Ledger}. A {@link
+ * io.lockstep.api.batch.Batch} adds and replays them.
+ */
+public interface DeadLetters {
+  /** What became of a record that was set aside. */
+  enum Fate {
+    WAITING,
+    REPLAYED,
+    DROPPED
+  }
+
+  /** One partition's waiting letters; the span reaches from the first to the last. */
+  record Pile(Span span, long count) {}
+
+  /** The waiting letters at offsets from {@code from} and below {@code to}, by partition. */
+  List<Pile> piles(long from, long to);
+
+  /** The first letters in a span, by offset: at least one if there is any, and a few megabytes. */
+  List<DeadLetter> page(Span span);
+
+  /** By offset, every record in the span that is or was a dead letter. */
+  Map<Long, Fate> fates(Span span);
+
+  /** Settles the waiting letters in a span as dropped, and says how many there were. */
+  long drop(Span span);
+}

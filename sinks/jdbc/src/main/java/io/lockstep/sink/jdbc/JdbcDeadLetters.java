@@ -1,0 +1,194 @@
+package io.lockstep.sink.jdbc;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.DeadLetter.Header;
+import io.lockstep.api.ledger.DeadLetters;
+import io.lockstep.api.ledger.RecordId;
+import io.lockstep.api.ledger.Span;
+import io.lockstep.api.problem.NeedsDecision;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Reads and drops one pipeline's dead letters, in SQL that every supported database reads. */
+final class JdbcDeadLetters implements DeadLetters {
+  private static final int PAGE_LETTERS = 2_000;
+  private static final int PAGE_BYTES = 4 << 20;
+  private static final String IN_SPAN =
+      Positions.AT_PARTITION + " AND record_offset >= ? AND record_offset < ?";
+  private static final String FIRST = " ORDER BY record_offset LIMIT " + PAGE_LETTERS;
+
+  private record Size(long offset, long bytes) {}
+
+  private final String pipeline;
+  private final Transactions transactions;
+  private final LedgerDialect dialect;
+  private final String dead;
+  private final String settled;
+
+  JdbcDeadLetters(String pipeline, Transactions transactions, LedgerDialect dialect) {
+    this.pipeline = pipeline;
+    this.transactions = transactions;
+    this.dialect = dialect;
+    dead = dialect.table("dead_letters");
+    settled = dialect.table("settled_letters");
+  }
+
+  @Override
+  public List<Pile> piles(long from, long to) {
+    String sql =
+        """
+        SELECT topic, "partition", MIN(record_offset), MAX(record_offset), COUNT(*) FROM %s
+        WHERE pipeline = ? AND record_offset >= ? AND record_offset < ? GROUP BY topic, "partition"
+        """
+            .formatted(dead);
+    Sql.RowReader<Pile> pile =
+        row ->
+            new Pile(
+                new Span(Positions.partition(row), row.getLong(3), row.getLong(4) + 1),
+                row.getLong(5));
+    return transactions
+        .readLedger(connection -> Sql.query(connection, sql, pile, pipeline, from, to))
+        .stream()
+        .sorted(Comparator.comparing(found -> found.span().partition()))
+        .toList();
+  }
+
+  @Override
+  public List<DeadLetter> page(Span span) {
+    String sql = "SELECT * FROM " + dead + IN_SPAN + FIRST;
+    return transactions.readLedger(
+        connection -> {
+          Span page = span;
+          List<DeadLetter> letters = List.of();
+          // Someone may settle the letters between the measuring and the reading.
+          for (long from = span.from(); letters.isEmpty() && from < span.to(); from = page.to()) {
+            page = firstPage(connection, span.startingAt(from));
+            letters = Sql.query(connection, sql, JdbcDeadLetters::letter, bounds(page));
+          }
+          return letters;
+        });
+  }
+
+  @Override
+  public Map<Long, Fate> fates(Span span) {
+    return transactions.readLedger(connection -> List.of(fates(connection, span))).stream()
+        .findFirst()
+        .orElse(Map.of());
+  }
+
+  /** The settled are read last, so that a letter which is settled in between is not missed. */
+  Map<Long, Fate> fates(Connection connection, Span span) throws SQLException {
+    Map<Long, Fate> fates = new HashMap<>();
+    for (String source : List.of("'waiting' FROM " + dead, "how FROM " + settled)) {
+      Sql.query(
+              connection,
+              "SELECT record_offset, " + source + IN_SPAN,
+              row ->
+                  Map.entry(
+                      row.getLong(1), Fate.valueOf(row.getString(2).toUpperCase(Locale.ROOT))),
+              bounds(span))
+          .forEach(fate -> fates.put(fate.getKey(), fate.getValue()));
+    }
+    return fates;
+  }
+
+  @Override
+  public long drop(Span span) {
+    long dropped = 0;
+    for (int some = PAGE_LETTERS; some > 0; dropped += some) {
+      some = transactions.onLedger(connection -> dropPage(connection, span));
+    }
+    return dropped;
+  }
+
+  /** The locks keep a replay from settling the same letters. */
+  private int dropPage(Connection connection, Span span) throws SQLException {
+    String lock = "SELECT record_offset FROM " + dead + IN_SPAN + FIRST + " FOR UPDATE";
+    List<Long> offsets = Sql.query(connection, lock, row -> row.getLong(1), bounds(span));
+    if (offsets.isEmpty()) {
+      return 0;
+    }
+    Object[] page =
+        bounds(new Span(span.partition(), offsets.get(0), offsets.get(offsets.size() - 1) + 1));
+    String key = Positions.KEY + ", record_offset";
+    Sql.update(
+        connection,
+        "INSERT INTO %s (%s, how) SELECT %s, 'dropped' FROM %s %s %s"
+            .formatted(settled, key, key, dead, IN_SPAN, dialect.onDuplicate(key, List.of("how"))),
+        page);
+    return Sql.update(connection, "DELETE FROM " + dead + IN_SPAN, page);
+  }
+
+  private Span firstPage(Connection connection, Span span) throws SQLException {
+    String sql =
+        "SELECT record_offset, COALESCE(OCTET_LENGTH(\"key\"), 0) + OCTET_LENGTH(CONCAT(headers))"
+            + " + COALESCE(OCTET_LENGTH(\"value\"), 0) + OCTET_LENGTH(error) FROM "
+            + (dead + IN_SPAN + FIRST);
+    long bytes = 0;
+    long end = span.to();
+    for (Size size :
+        Sql.query(connection, sql, row -> new Size(row.getLong(1), row.getLong(2)), bounds(span))) {
+      if (bytes < PAGE_BYTES) {
+        bytes += size.bytes();
+        end = size.offset() + 1;
+      }
+    }
+    return new Span(span.partition(), span.from(), end);
+  }
+
+  private Object[] bounds(Span span) {
+    return new Object[] {
+      pipeline, span.partition().topic(), span.partition().number(), span.from(), span.to()
+    };
+  }
+
+  private static DeadLetter letter(ResultSet row) throws SQLException {
+    RecordId id = new RecordId(Positions.partition(row), row.getLong("record_offset"));
+    return new DeadLetter(
+        id,
+        row.getLong("record_timestamp"),
+        row.getBytes("key"),
+        row.getBytes("value"),
+        headers(id, row.getString("headers")),
+        row.getString("error"));
+  }
+
+  private static List<Header> headers(RecordId id, String text) {
+    List<Header> headers = new ArrayList<>();
+    try (JsonParser json = Json.FACTORY.createParser(text)) {
+      String name = "";
+      byte[] value = null;
+      for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+        if (token == JsonToken.END_OBJECT) {
+          headers.add(new Header(name, value));
+          value = null;
+        } else if (token == JsonToken.VALUE_STRING && "name".equals(json.currentName())) {
+          name = json.getText();
+        } else if (token == JsonToken.VALUE_STRING) {
+          value = json.getBinaryValue();
+        }
+      }
+    } catch (IOException e) {
+      throw new NeedsDecision(
+          "the headers of the dead letter of " + id + " have been damaged",
+          "Make them a list of names and base64 values again, or drop the letter");
+    }
+    return headers;
+  }
+
+  /** Loaded with the first dead letter, not at every start. */
+  private static final class Json {
+    static final JsonFactory FACTORY = new JsonFactory();
+  }
+}
