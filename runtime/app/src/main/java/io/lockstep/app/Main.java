@@ -4,6 +4,10 @@ import io.lockstep.app.cli.ExitStatus;
 import io.lockstep.app.cli.Logs;
 import io.lockstep.app.cli.Terminal;
 import io.lockstep.app.connect.ImportCommand;
+import io.lockstep.app.operate.DeadLettersCommand;
+import io.lockstep.app.operate.OffsetsCommand;
+import io.lockstep.app.operate.StatusCommand;
+import io.lockstep.app.operate.VerifyCommand;
 import io.lockstep.app.run.RunCommand;
 import io.lockstep.app.send.SendCommand;
 import java.io.InputStream;
@@ -38,6 +42,10 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       RunCommand.class,
       DemoCommand.class,
+      StatusCommand.class,
+      OffsetsCommand.class,
+      DeadLettersCommand.class,
+      VerifyCommand.class,
       ImportCommand.class,
       SendCommand.class,
     })

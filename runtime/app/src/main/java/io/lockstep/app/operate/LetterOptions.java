@@ -1,0 +1,42 @@
+package io.lockstep.app.operate;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.ledger.DeadLetters.Pile;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.core.settings.Settings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that pick dead letters; a mixin. */
+final class LetterOptions {
+  @Mixin PartitionOptions partitions = new PartitionOptions();
+
+  @Option(
+      names = "--offset",
+      paramLabel = "N[-M]",
+      description = "Only this offset, or those from N to M.")
+  @Nullable String offsets;
+
+  List<Pile> piles(Settings settings, Sink sink) {
+    long from = 0;
+    long to = Long.MAX_VALUE;
+    if (offsets != null) {
+      if (!offsets.matches("[0-9]{1,18}(-[0-9]{1,18})?")) {
+        throw new Misconfiguration("--offset names no offsets", "Write it like 17, or 17-42");
+      }
+      String[] bounds = offsets.split("-", -1);
+      from = Long.parseLong(bounds[0]);
+      to = Long.parseLong(bounds[bounds.length - 1]) + 1;
+    }
+    List<Pile> piles =
+        sink.deadLetters().piles(from, to).stream()
+            .filter(pile -> partitions.selection().includes(pile.span().partition()))
+            .toList();
+    if (piles.isEmpty()) {
+      partitions.requireKnownTopic(settings);
+    }
+    return piles;
+  }
+}

@@ -1,0 +1,82 @@
+package io.lockstep.app.operate;
+
+import static io.lockstep.app.report.Report.field;
+import static io.lockstep.app.report.Report.remark;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.DeadLetters.Pile;
+import io.lockstep.app.cli.ExitStatus;
+import io.lockstep.app.cli.Terminal;
+import io.lockstep.app.report.Report;
+import io.lockstep.app.report.Report.Field;
+import io.lockstep.core.operate.Letters;
+import io.lockstep.core.settings.Settings;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "list",
+    description = "Lists dead letters with their errors. Needs no Kafka.",
+    footer = {
+      "",
+      "Example:",
+      "  lockstep dead-letters list orders.properties --offset=17 --values"
+    })
+final class ListLetters extends Operation {
+  @Mixin LetterOptions letters = new LetterOptions();
+
+  @Option(names = "--values", description = "Shows keys, values and headers too, as UTF-8.")
+  boolean values;
+
+  @Option(names = "--base64", description = "Shows them as base64, which keeps every byte.")
+  boolean base64;
+
+  ListLetters(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  int run(Settings settings, Sink sink) {
+    List<Pile> piles = letters.piles(settings, sink);
+    long count = piles.stream().mapToLong(Pile::count).sum();
+    List<Field<DeadLetter>> fields = new ArrayList<>();
+    fields.add(field("timestamp", letter -> Instant.ofEpochMilli(letter.timestamp())));
+    fields.add(remark("error", DeadLetter::error));
+    if (values || base64) {
+      fields.add(remark("key", letter -> text(letter.key())));
+      fields.add(remark("value", letter -> text(letter.value())));
+      fields.add(
+          remark(
+              "headers",
+              letter ->
+                  letter.headers().stream()
+                      .map(header -> Collections.singletonMap(header.name(), text(header.value())))
+                      .toList()));
+    }
+    try (Report report = format.open(terminal)) {
+      report.fact("count", count);
+      report.table(
+          "dead_letters",
+          () -> new Letters(sink.deadLetters(), piles),
+          Columns.ofRecord(DeadLetter::id, fields));
+      report.say("Dead letters: " + count + ".");
+    }
+    return ExitStatus.DONE;
+  }
+
+  private @Nullable String text(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      return null;
+    }
+    return base64 ? Base64.getEncoder().encodeToString(bytes) : new String(bytes, UTF_8);
+  }
+}

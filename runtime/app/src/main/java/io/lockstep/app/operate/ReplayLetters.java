@@ -1,0 +1,71 @@
+package io.lockstep.app.operate;
+
+import static io.lockstep.app.report.Report.remark;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.ledger.DeadLetters.Pile;
+import io.lockstep.app.cli.ExitStatus;
+import io.lockstep.app.cli.Terminal;
+import io.lockstep.app.report.ProgressBar;
+import io.lockstep.app.report.Report;
+import io.lockstep.core.kafka.KafkaBroker;
+import io.lockstep.core.kafka.LogReader;
+import io.lockstep.core.operate.Replay;
+import io.lockstep.core.operate.Replayed;
+import io.lockstep.core.operate.Replayed.Kept;
+import io.lockstep.core.settings.Settings;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "replay",
+    description = {
+      "Writes dead letters to their tables, each once, with today's settings.",
+      "Exits 3 if some stay: because they are still bad, or would undo a later record."
+    },
+    footer = {"", "Example:", "  lockstep dead-letters replay orders.properties --topic=orders"})
+final class ReplayLetters extends Operation {
+  @Mixin LetterOptions letters = new LetterOptions();
+
+  @Option(
+      names = "--overwrite-newer",
+      description = "Also replays letters that would undo a later record for the same row.")
+  boolean overwriteNewer;
+
+  ReplayLetters(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  int run(Settings settings, Sink sink) {
+    List<Pile> piles = letters.piles(settings, sink);
+    Replayed result;
+    try (KafkaBroker broker = new KafkaBroker(settings.kafka());
+        LogReader reader = new LogReader(settings);
+        ProgressBar bar = new ProgressBar(terminal, "Replaying")) {
+      result =
+          new Replay(settings, broker, sink, reader, mapper(settings, sink, sink.catalog()))
+              .run(piles, overwriteNewer, bar::show);
+    }
+    try (Report report = format.open(terminal)) {
+      report.fact("replayed", result.replayed());
+      report.fact("still_bad", result.stillBad());
+      report.fact("overtaken", result.overtaken());
+      report.table(
+          "kept", result.examples(), Columns.ofRecord(Kept::id, List.of(remark("why", Kept::why))));
+      report.say("Replayed: " + result.replayed() + ".");
+      if (result.stillBad() > 0) {
+        report.say("Still bad, and kept: " + result.stillBad() + ".");
+      }
+      if (result.overtaken() > 0) {
+        report.say(
+            "Kept, so as not to put an old record over a newer row: "
+                + result.overtaken()
+                + ". Drop them, or replay with --overwrite-newer.");
+      }
+    }
+    return result.examples().isEmpty() ? ExitStatus.DONE : ExitStatus.NEEDS_DECISION;
+  }
+}

@@ -1,0 +1,83 @@
+package io.lockstep.app.operate;
+
+import static io.lockstep.app.report.Report.field;
+
+import io.lockstep.api.Sink;
+import io.lockstep.app.cli.ExitStatus;
+import io.lockstep.app.cli.Terminal;
+import io.lockstep.app.report.Report;
+import io.lockstep.core.kafka.KafkaBroker;
+import io.lockstep.core.operate.Destination;
+import io.lockstep.core.operate.Mover;
+import io.lockstep.core.operate.Shift;
+import io.lockstep.core.settings.Settings;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "set",
+    description = {
+      "Moves stored offsets, also while workers run and before the first start.",
+      "Forward skips records for good; back writes them again. Shows the change, and asks."
+    },
+    footer = {
+      "",
+      "Example:",
+      "  lockstep offsets set orders.properties --topic=orders --to 2030-01-31T12:00:00Z"
+    })
+final class SetOffsets extends Operation {
+  @Mixin PartitionOptions partitions = new PartitionOptions();
+  @Mixin Consent consent = new Consent();
+
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "PLACE",
+      description =
+          "earliest, latest, an ISO instant, an offset, or stored: keep the offset and accept what"
+              + " stopped the partition.")
+  String to = "";
+
+  SetOffsets(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  int run(Settings settings, Sink sink) {
+    Destination destination = Destination.parse(to);
+    try (KafkaBroker broker = new KafkaBroker(settings.kafka())) {
+      Mover mover = new Mover(settings, broker, sink);
+      List<Shift> plan = mover.plan(partitions.selection(), destination);
+      boolean agreed =
+          plan.isEmpty()
+              || consent.isGiven(terminal, preview -> show(plan, preview), "Move these offsets?");
+      List<Shift> made = agreed ? mover.apply(plan) : List.of();
+      try (Report report = format.open(terminal)) {
+        show(made, report);
+        report.say(
+            made.isEmpty() ? "Nothing was moved." : "Moved. Running workers follow by themselves.");
+        if (agreed && made.size() < plan.size()) {
+          report.say(
+              "Partitions left alone, as workers had got further: "
+                  + (plan.size() - made.size())
+                  + ".");
+        }
+      }
+      return agreed ? ExitStatus.DONE : ExitStatus.FAILED;
+    }
+  }
+
+  private static void show(List<Shift> shifts, Report report) {
+    report.table(
+        "moves",
+        shifts,
+        Columns.ofPartition(
+            Shift::partition,
+            List.of(
+                field("from", shift -> shift.stored() ? shift.from().nextOffset() : null),
+                field("to", shift -> shift.to().nextOffset()),
+                field("effect", Shift::effect))));
+  }
+}

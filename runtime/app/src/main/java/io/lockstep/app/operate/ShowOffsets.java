@@ -1,0 +1,68 @@
+package io.lockstep.app.operate;
+
+import static io.lockstep.app.report.Report.field;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.ledger.Move;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.app.cli.ExitStatus;
+import io.lockstep.app.cli.Terminal;
+import io.lockstep.app.report.Report;
+import io.lockstep.core.operate.Selection;
+import io.lockstep.core.settings.Settings;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "show",
+    description = "Shows the stored offsets, and how people have moved them. Needs no Kafka.",
+    footer = {"", "Example:", "  lockstep offsets show orders.properties --topic=orders"})
+final class ShowOffsets extends Operation {
+  @Mixin PartitionOptions partitions = new PartitionOptions();
+
+  ShowOffsets(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  int run(Settings settings, Sink sink) {
+    Selection selection = partitions.selection();
+    List<Position> positions =
+        sink.ledger().standings().stream()
+            .map(Standing::position)
+            .filter(at -> selection.includes(at.partition()))
+            .toList();
+    List<Move> moves =
+        sink.ledger().moves().stream()
+            .filter(move -> move.from().isPresent() && selection.includes(move.partition()))
+            .toList();
+    if (positions.isEmpty()) {
+      partitions.requireKnownTopic(settings);
+    }
+    try (Report report = format.open(terminal)) {
+      if (positions.isEmpty()) {
+        report.say("No offsets are stored.");
+      }
+      report.table(
+          "offsets",
+          positions,
+          Columns.ofPartition(
+              Position::partition,
+              List.of(
+                  field("next_offset", Position::nextOffset), field("table", Position::table))));
+      report.table(
+          "moves",
+          moves,
+          Columns.ofPartition(
+              Move::partition,
+              List.of(
+                  field("moved_from", move -> move.from().orElseThrow()),
+                  field("to", Move::to),
+                  field("at", move -> move.at().truncatedTo(ChronoUnit.SECONDS)))));
+    }
+    return ExitStatus.DONE;
+  }
+}

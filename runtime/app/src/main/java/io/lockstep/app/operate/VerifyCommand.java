@@ -1,0 +1,129 @@
+package io.lockstep.app.operate;
+
+import static io.lockstep.app.report.Report.field;
+import static io.lockstep.app.report.Report.remark;
+
+import io.lockstep.api.Sink;
+import io.lockstep.app.cli.ExitStatus;
+import io.lockstep.app.cli.Terminal;
+import io.lockstep.app.report.ProgressBar;
+import io.lockstep.app.report.Report;
+import io.lockstep.app.report.Report.Field;
+import io.lockstep.core.kafka.KafkaBroker;
+import io.lockstep.core.kafka.LogReader;
+import io.lockstep.core.settings.Settings;
+import io.lockstep.core.verify.Verdict;
+import io.lockstep.core.verify.Verdict.Example;
+import io.lockstep.core.verify.Verdict.Kind;
+import io.lockstep.core.verify.Verdict.Result;
+import io.lockstep.core.verify.Verifier;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code lockstep verify}. */
+@Command(
+    name = "verify",
+    description = {
+      "Reads the topics again, and reports rows that are missing, doubled or different.",
+      "Changes nothing, and is safe while workers run."
+    },
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:every table matches its topics",
+      "1:no difference was found, but not all could be judged; or a server failed",
+      "2:wrong usage or settings",
+      "3:a table differs"
+    },
+    footer = {"", "Example:", "  lockstep verify orders.properties --values"})
+public final class VerifyCommand extends Operation {
+  private record Case(String table, Example example) {}
+
+  private record Doubt(String table, String reason) {}
+
+  @Option(names = "--values", description = "Shows the values that differ, too.")
+  boolean values;
+
+  VerifyCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  int run(Settings settings, Sink sink) {
+    List<Verdict> verdicts;
+    try (KafkaBroker broker = new KafkaBroker(settings.kafka());
+        LogReader reader = new LogReader(settings);
+        ProgressBar bar = new ProgressBar(terminal, "Verifying")) {
+      verdicts =
+          new Verifier(settings, broker, sink, reader, catalog -> mapper(settings, sink, catalog))
+              .verify(bar::show);
+    }
+    Result result =
+        verdicts.stream()
+            .map(Verdict::result)
+            .max(Comparator.naturalOrder())
+            .orElse(Result.CANNOT_JUDGE);
+    try (Report report = format.open(terminal)) {
+      report.fact("result", Columns.word(result));
+      showTables(verdicts, report);
+      showExamples(verdicts, report);
+      report.table(
+          "cannot_judge",
+          verdicts.stream()
+              .flatMap(v -> v.doubts().stream().map(why -> new Doubt(v.table(), why)))
+              .toList(),
+          List.of(field("table", Doubt::table), field("cannot_judge", Doubt::reason)));
+      report.say(
+          verdicts.isEmpty()
+              ? "Cannot judge: the pipeline has written nothing yet."
+              : summary(result));
+    }
+    return switch (result) {
+      case MATCHES -> ExitStatus.DONE;
+      case CANNOT_JUDGE -> ExitStatus.FAILED;
+      case DIFFERS -> ExitStatus.NEEDS_DECISION;
+    };
+  }
+
+  private static String summary(Result result) {
+    return switch (result) {
+      case MATCHES -> "Every table matches its topics, up to the stored offsets.";
+      case CANNOT_JUDGE ->
+          "Verify cannot judge everything. What it could judge shows no difference.";
+      case DIFFERS -> "Rows differ from their records.";
+    };
+  }
+
+  private static void showTables(List<Verdict> verdicts, Report report) {
+    List<Field<Verdict>> fields = new ArrayList<>();
+    fields.add(field("table", Verdict::table));
+    fields.add(field("topics", Verdict::topics));
+    fields.add(field("records", Verdict::records));
+    for (Kind kind : Kind.values()) {
+      fields.add(field(Columns.word(kind), verdict -> verdict.count(kind)));
+    }
+    fields.add(field("result", verdict -> Columns.word(verdict.result())));
+    fields.add(remark("left_to_volatile_defaults", Verdict::uncompared));
+    report.table("tables", verdicts, fields);
+  }
+
+  private void showExamples(List<Verdict> verdicts, Report report) {
+    List<Field<Case>> fields = new ArrayList<>();
+    fields.add(field("table", Case::table));
+    fields.add(field("row_is", one -> Columns.word(one.example().kind())));
+    fields.add(field("key", one -> one.example().key().isEmpty() ? null : one.example().key()));
+    fields.add(field("column", one -> one.example().column()));
+    if (values) {
+      fields.add(field("expected", one -> one.example().expected()));
+      fields.add(field("found", one -> one.example().found()));
+    }
+    report.table(
+        "examples",
+        verdicts.stream()
+            .flatMap(v -> v.examples().stream().map(one -> new Case(v.table(), one)))
+            .toList(),
+        Columns.ofRecord(one -> one.example().record(), fields));
+  }
+}

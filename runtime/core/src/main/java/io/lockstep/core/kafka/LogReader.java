@@ -1,0 +1,107 @@
+package io.lockstep.core.kafka;
+
+import io.lockstep.api.ledger.Span;
+import io.lockstep.api.problem.Outage;
+import io.lockstep.core.log.Feed.Fetched;
+import io.lockstep.core.settings.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/** Reads committed records outside the consumer group, so that no worker notices. One thread. */
+public final class LogReader implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(200);
+
+  /** Shorter than a sink waits for an idle transaction, so that the right server is blamed. */
+  private static final Duration MOST_SILENCE = Duration.ofSeconds(15);
+
+  private final KafkaFailures failures;
+  private final PollBudget budget = new PollBudget();
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final int room;
+
+  public LogReader(Settings settings) {
+    failures = new KafkaFailures(settings.kafka());
+    room = settings.batchMaxBytes();
+    Map<String, Object> config = ConsumerSettings.reader(settings, "lockstep-reader", 1);
+    config.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
+    // A fetch that waits at the end of one partition would hold up the next partition's.
+    config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
+    consumer = failures.construct(() -> new KafkaConsumer<>(config, budget, budget));
+  }
+
+  /**
+   * Hands out a span's records in order, at most a batch's worth at a time.
+   *
+   * @return false if the log does not hold the span, or stopped holding it midway
+   */
+  public boolean read(Span span, Consumer<List<ConsumerRecord<byte[], byte[]>>> records) {
+    return readWhile(
+        span,
+        room,
+        some -> {
+          records.accept(some);
+          return true;
+        });
+  }
+
+  /** The span's first record, if the log holds the span and it has any. */
+  public Optional<ConsumerRecord<byte[], byte[]>> first(Span span) {
+    List<ConsumerRecord<byte[], byte[]>> found = new ArrayList<>();
+    readWhile(span, 1, some -> !found.addAll(some));
+    return found.stream().findFirst();
+  }
+
+  @Override
+  public void close() {
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private boolean readWhile(
+      Span span, long bytes, Predicate<List<ConsumerRecord<byte[], byte[]>>> wantsMore) {
+    TopicPartition partition = Partitions.toKafka(span.partition());
+    try {
+      consumer.assign(List.of(partition));
+      consumer.seek(partition, span.from());
+      for (long next = span.from(); next < span.to(); ) {
+        Fetched fetched = fetch(span.startingAt(next), bytes);
+        next = fetched.nextOffset();
+        var inSpan = fetched.records().stream().filter(r -> r.offset() < span.to()).toList();
+        if (!inSpan.isEmpty() && !wantsMore.test(inSpan)) {
+          break;
+        }
+      }
+      return true;
+    } catch (OffsetOutOfRangeException e) {
+      return false;
+    } catch (KafkaException e) {
+      throw failures.explain(e);
+    }
+  }
+
+  private Fetched fetch(Span rest, long bytes) {
+    long began = System.nanoTime();
+    while (System.nanoTime() - began < MOST_SILENCE.toNanos()) {
+      budget.reset(bytes);
+      for (Fetched fetched : KafkaFeed.fetched(consumer.poll(POLL))) {
+        if (fetched.nextOffset() > rest.from()) {
+          return fetched;
+        }
+      }
+    }
+    throw new Outage(
+        "Kafka sends nothing of " + rest.partition() + " from offset " + rest.from() + " on",
+        "Check that a broker serves the partition, and that no transaction is open there");
+  }
+}

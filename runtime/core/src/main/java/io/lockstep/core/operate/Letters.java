@@ -1,0 +1,75 @@
+package io.lockstep.core.operate;
+
+import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.DeadLetters;
+import io.lockstep.api.ledger.DeadLetters.Pile;
+import io.lockstep.api.ledger.Span;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
+
+/** The dead letters of some piles, with one page in memory at a time. */
+public final class Letters implements Iterator<DeadLetter> {
+  private final DeadLetters store;
+  private final Iterator<Span> spans;
+  private Optional<Span> rest = Optional.empty();
+  private Iterator<DeadLetter> page = List.<DeadLetter>of().iterator();
+
+  public Letters(DeadLetters store, List<Pile> piles) {
+    this.store = store;
+    this.spans = piles.stream().map(Pile::span).iterator();
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (!page.hasNext() && (rest.isPresent() || spans.hasNext())) {
+      Span span = rest.orElseGet(spans::next);
+      List<DeadLetter> letters = store.page(span);
+      page = letters.iterator();
+      rest = Optional.of(after(span, letters)).filter(left -> left.length() > 0);
+    }
+    return page.hasNext();
+  }
+
+  @Override
+  public DeadLetter next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return page.next();
+  }
+
+  /** What is left of a span after its first page. */
+  static Span after(Span span, List<DeadLetter> page) {
+    return span.startingAt(
+        page.isEmpty() ? span.to() : page.get(page.size() - 1).id().offset() + 1);
+  }
+
+  /** The records that the letters were. */
+  static List<ConsumerRecord<byte[], byte[]>> records(List<DeadLetter> letters) {
+    return letters.stream().map(Letters::record).toList();
+  }
+
+  private static ConsumerRecord<byte[], byte[]> record(DeadLetter letter) {
+    RecordHeaders headers = new RecordHeaders();
+    letter.headers().forEach(header -> headers.add(header.name(), header.value()));
+    byte[] key = letter.key();
+    byte[] value = letter.value();
+    return new ConsumerRecord<>(
+        letter.id().partition().topic(),
+        letter.id().partition().number(),
+        letter.id().offset(),
+        letter.timestamp(),
+        TimestampType.CREATE_TIME,
+        key == null ? ConsumerRecord.NULL_SIZE : key.length,
+        value == null ? ConsumerRecord.NULL_SIZE : value.length,
+        key,
+        value,
+        headers,
+        Optional.empty());
+  }
+}

@@ -1,0 +1,135 @@
+package io.lockstep.core.operate;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.batch.Write;
+import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.DeadLetters.Fate;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.Span;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.core.kafka.LogReader;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.log.Topic;
+import io.lockstep.core.mapping.Mapped;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Finds, for some of a partition's dead letters, the later records that a replay would undo. */
+final class Overtaking {
+  /** More keys than this are left to the next round, which reads the log again. */
+  private static final int MOST_WATCHED = 200_000;
+
+  private static final long NONE = -1;
+
+  private final Sink sink;
+  private final Broker broker;
+  private final LogReader reader;
+  private final Remapper remapper;
+  private final Partition partition;
+
+  /** For each of the letters' {@link RowKeys#threats}, the last applied record that left it. */
+  private final Map<Long, Long> latest = new HashMap<>();
+
+  private long readTo;
+  private long unreadBelow;
+
+  Overtaking(Sink sink, Broker broker, LogReader reader, Remapper remapper, Span letters) {
+    this.sink = sink;
+    this.broker = broker;
+    this.reader = reader;
+    this.remapper = remapper;
+    this.partition = letters.partition();
+    this.readTo = letters.from();
+  }
+
+  /** Watches as many of the letters as it can, and says up to which offset. */
+  long watch(Span letters) {
+    Span rest = letters;
+    while (rest.length() > 0 && latest.size() < MOST_WATCHED) {
+      List<DeadLetter> page = sink.deadLetters().page(rest);
+      remapper.mapAll(Letters.records(page), (records, mapped) -> watch(mapped.write()));
+      rest = Letters.after(rest, page);
+    }
+    return rest.from();
+  }
+
+  /** Reads what workers have applied since the last call. */
+  void catchUp() {
+    if (latest.isEmpty()) {
+      return;
+    }
+    sink.ledger().standings().stream()
+        .map(Standing::position)
+        .filter(at -> at.partition().equals(partition) && at.nextOffset() > readTo)
+        .forEach(this::readUpTo);
+  }
+
+  /** Why the letter at an offset, which made this row, should not be replayed. */
+  Optional<String> objection(Write write, int row, long offset) {
+    long overtaker = NONE;
+    for (long threat : RowKeys.threats(write, row)) {
+      Long last = latest.get(threat);
+      if (last == null) {
+        return Optional.of("its table changed during the replay");
+      }
+      overtaker = Math.max(overtaker, last);
+    }
+    if (overtaker > offset) {
+      return Optional.of("it would undo the later record at offset " + overtaker);
+    }
+    return offset + 1 < unreadBelow
+        ? Optional.of("the records after it are gone from the log, and it might undo one of them")
+        : Optional.empty();
+  }
+
+  private void watch(@Nullable Write write) {
+    for (int row = 0; write != null && row < write.rows().size(); row++) {
+      RowKeys.threats(write, row).forEach(threat -> latest.putIfAbsent(threat, NONE));
+    }
+  }
+
+  private void readUpTo(Position at) {
+    Topic topic = broker.describe(List.of(partition.topic())).get(partition.topic());
+    if (topic == null || !topic.id().equals(at.topicId())) {
+      unreadBelow = Long.MAX_VALUE;
+      return;
+    }
+    long start = broker.starts(List.of(partition)).getOrDefault(partition, 0L);
+    long end = broker.stableEnds(List.of(partition)).getOrDefault(partition, 0L);
+    if (start > readTo) {
+      unreadBelow = Math.max(unreadBelow, start);
+    }
+    Span span = new Span(partition, Math.max(start, readTo), at.nextOffset());
+    if (end < span.to() || !reader.read(span, this::note)) {
+      unreadBelow = Math.max(unreadBelow, span.to());
+    }
+    readTo = span.to();
+  }
+
+  private void note(List<ConsumerRecord<byte[], byte[]>> records) {
+    Map<Long, Fate> fates = sink.deadLetters().fates(Remapper.span(records));
+    remapper.mapAll(
+        records.stream()
+            .filter(record -> fates.getOrDefault(record.offset(), Fate.REPLAYED) == Fate.REPLAYED)
+            .toList(),
+        this::note);
+  }
+
+  private void note(List<ConsumerRecord<byte[], byte[]>> records, Mapped mapped) {
+    Write write = mapped.write();
+    for (int row = 0; write != null && row < write.rows().size(); row++) {
+      long offset = records.get(write.rows().origin(row)).offset();
+      RowKeys.traces(write, row).forEach(trace -> latest.replace(trace, offset));
+    }
+    // What a record did that no longer maps, nobody can say.
+    mapped
+        .bad()
+        .forEach(
+            bad -> unreadBelow = Math.max(unreadBelow, records.get(bad.origin()).offset() + 1));
+  }
+}

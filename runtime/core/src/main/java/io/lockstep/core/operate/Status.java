@@ -1,0 +1,154 @@
+package io.lockstep.core.operate;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.core.commit.LogCheck;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.pipeline.GroupGuard;
+import io.lockstep.core.pipeline.Subscription;
+import io.lockstep.core.settings.Settings;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a pipeline stands, as the database and Kafka tell it. Taking it writes nothing.
+ *
+ * @param workers how many of the pipeline's are in the group
+ * @param problems of the pipeline as a whole
+ */
+public record Status(boolean begun, int workers, List<Row> rows, List<Problem> problems) {
+  /** So many dead letters in a row are more likely a wrong setting than wrong records. */
+  private static final long LONG_BAD_RUN = 1_000;
+
+  /** What a partition is doing. */
+  public enum State {
+    NOT_STARTED,
+    CAUGHT_UP,
+    BEHIND,
+    /** It goes on by itself, once a worker runs, a transaction ends or an obstacle is gone. */
+    WAITING,
+    /** It needs a person's decision. */
+    STOPPED
+  }
+
+  /** One partition. Offsets are null where the database or Kafka has none. */
+  public record Row(
+      Partition partition,
+      @Nullable Long stored,
+      @Nullable Long end,
+      @Nullable Long lag,
+      long deadLetters,
+      State state,
+      @Nullable String why) {}
+
+  public static Status take(Settings settings, Broker broker, Sink sink) {
+    Optional<String> id = sink.ledger().pipelineId();
+    Subscription subscription = Subscription.lookUp(settings.topics(), broker);
+    List<Problem> problems = new ArrayList<>(subscription.missing().stream().toList());
+    // Before the first start there is no id, and every member is a stranger.
+    GroupGuard guard = new GroupGuard(settings.name(), id.orElse(""), broker);
+    List<String> strangers = guard.strangers();
+    if (!strangers.isEmpty()) {
+      problems.add(guard.problem(strangers));
+    }
+    int workers = Math.max(0, broker.members(settings.name()).size() - strangers.size());
+    List<Row> rows = new Survey(settings, broker, sink, subscription, workers).rows();
+    return new Status(id.isPresent(), workers, rows, problems);
+  }
+
+  private static final class Survey {
+    private final Subscription subscription;
+    private final int workers;
+    private final Map<Partition, Standing> standings;
+    private final Map<Partition, Long> letters;
+    private final Map<Partition, Hold> holds;
+    private final Map<Partition, Long> stableEnds;
+    private final Map<Partition, Long> ends;
+
+    Survey(Settings settings, Broker broker, Sink sink, Subscription subscription, int workers) {
+      this.subscription = subscription;
+      this.workers = workers;
+      // The database is asked first, so that no stored offset is younger than an end.
+      standings =
+          sink.ledger().standings().stream()
+              .filter(row -> settings.topics().includes(row.position().partition().topic()))
+              .collect(toMap(row -> row.position().partition(), row -> row));
+      letters =
+          sink.deadLetters().piles(0, Long.MAX_VALUE).stream()
+              .collect(toMap(pile -> pile.span().partition(), pile -> pile.count()));
+      holds =
+          Waits.of(
+              standings.values(),
+              subscription,
+              new LogCheck(settings, broker, InstantSource.system()));
+      List<Partition> served = Waits.served(subscription);
+      stableEnds = broker.stableEnds(served);
+      ends = broker.ends(served);
+    }
+
+    List<Row> rows() {
+      SortedSet<Partition> partitions = new TreeSet<>(subscription.partitions());
+      partitions.addAll(standings.keySet());
+      return partitions.stream().map(this::row).toList();
+    }
+
+    private Row row(Partition partition) {
+      Standing standing = standings.get(partition);
+      Long end = ends.get(partition);
+      long count = letters.getOrDefault(partition, 0L);
+      if (standing == null) {
+        return new Row(partition, null, end, null, count, State.NOT_STARTED, null);
+      }
+      Position at = standing.position();
+      Hold hold = holds.get(partition);
+      boolean measurable = hold == null || !hold.reason().doubtsPosition();
+      Long lag = end != null && measurable ? Math.max(0, end - at.nextOffset()) : null;
+      String wait = hold != null ? hold.message() : wait(at, end);
+      State state;
+      if (hold != null && hold.reason() != Hold.Reason.OBSTACLE) {
+        state = State.STOPPED;
+      } else if (wait != null) {
+        state = State.WAITING;
+      } else {
+        state = Objects.equals(lag, 0L) ? State.CAUGHT_UP : State.BEHIND;
+      }
+      return new Row(partition, at.nextOffset(), end, lag, count, state, withBadRun(wait, at));
+    }
+
+    private @Nullable String wait(Position at, @Nullable Long end) {
+      if (end == null) {
+        return "Kafka no longer has this partition";
+      }
+      if (at.nextOffset() >= end) {
+        return null;
+      }
+      long stable = stableEnds.getOrDefault(at.partition(), end);
+      if (at.nextOffset() >= stable) {
+        return "a producer's transaction is open at offset %s, and nothing after it can be read until it ends"
+            .formatted(stable);
+      }
+      return workers == 0 ? "no worker is in the group. Start one: lockstep run FILE" : null;
+    }
+
+    private static @Nullable String withBadRun(@Nullable String wait, Position at) {
+      if (at.badRun() < LONG_BAD_RUN) {
+        return wait;
+      }
+      return "the last %s records all became dead letters, which points to a wrong setting%s"
+          .formatted(at.badRun(), wait == null ? "" : "; " + wait);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package io.lockstep.core.operate;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.batch.Advance;
+import io.lockstep.api.batch.Batch;
+import io.lockstep.api.batch.Outcome;
+import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.RecordId;
+import io.lockstep.api.ledger.Span;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.api.problem.NeedsDecision;
+import io.lockstep.api.problem.Outage;
+import io.lockstep.core.kafka.LogReader;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.log.Records;
+import io.lockstep.core.log.Topic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Sets aside the record at which a partition has stopped, by a batch like any worker's. */
+public final class Taker {
+  /** How a hold's message goes on after the error, with advice that a letter has no use for. */
+  private static final String ADVICE = " Or set this record aside: ";
+
+  private final Broker broker;
+  private final Sink sink;
+  private final LogReader reader;
+
+  public Taker(Broker broker, Sink sink, LogReader reader) {
+    this.broker = broker;
+    this.sink = sink;
+    this.reader = reader;
+  }
+
+  /** A record that is a dead letter now. */
+  public record Taken(RecordId id, String error) {}
+
+  /** Takes one record from each selected partition that a bad record stops. */
+  public List<Taken> take(Selection selection) {
+    List<Taken> taken = new ArrayList<>();
+    for (Standing standing : sink.ledger().standings()) {
+      Position at = standing.position();
+      Hold hold = standing.hold();
+      if (hold != null
+          && hold.reason() == Hold.Reason.BAD_RECORD
+          && selection.includes(at.partition())) {
+        ConsumerRecord<byte[], byte[]> record = held(at, hold);
+        int advice = hold.message().lastIndexOf(ADVICE);
+        String error = advice < 0 ? hold.message() : hold.message().substring(0, advice);
+        if (commit(at, record, Records.deadLetter(record, error))) {
+          taken.add(new Taken(Records.id(record), error));
+        }
+      }
+    }
+    return taken;
+  }
+
+  /** The record that the hold speaks of, and no other that has come to be first since. */
+  private ConsumerRecord<byte[], byte[]> held(Position at, Hold hold) {
+    String name = at.partition().topic();
+    if (isStored(at)) {
+      long end =
+          Objects.requireNonNull(broker.stableEnds(List.of(at.partition())).get(at.partition()));
+      var first = reader.first(new Span(at.partition(), at.nextOffset(), end));
+      // As in a worker, only the id after the fetch tells which topic the record came from.
+      if (first.isPresent()
+          && hold.message().startsWith(Records.id(first.get()) + ": ")
+          && isStored(at)) {
+        return first.get();
+      }
+    }
+    throw new NeedsDecision(
+        "the record that stopped " + at.partition() + " is no longer in the topic " + name,
+        "Start a worker, and see what it says: lockstep status FILE");
+  }
+
+  private boolean isStored(Position at) {
+    Topic topic = broker.describe(List.of(at.partition().topic())).get(at.partition().topic());
+    return topic != null && topic.id().equals(at.topicId());
+  }
+
+  private boolean commit(Position at, ConsumerRecord<byte[], byte[]> record, DeadLetter letter) {
+    int epoch = record.leaderEpoch().orElse(Position.NO_EPOCH);
+    Position after = at.advanced(record.offset() + 1, epoch, at.table(), at.badRun() + 1);
+    Outcome outcome =
+        sink.commit(
+            new Batch(List.of(new Advance(at, after)), List.of(), List.of(), List.of(letter)));
+    if (outcome instanceof Outcome.Unavailable unavailable) {
+      throw new Outage(unavailable.problem());
+    }
+    if (outcome instanceof Outcome.Unknown unknown) {
+      throw new Outage(
+          unknown.problem().cause(), "See whether the record was taken: lockstep status FILE");
+    }
+    return outcome instanceof Outcome.Committed;
+  }
+}

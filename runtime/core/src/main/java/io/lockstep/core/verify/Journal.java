@@ -1,0 +1,142 @@
+package io.lockstep.core.verify;
+
+import io.lockstep.api.audit.Audit;
+import io.lockstep.api.audit.Comparison;
+import io.lockstep.api.batch.Action;
+import io.lockstep.api.batch.Rows;
+import io.lockstep.api.batch.Write;
+import io.lockstep.api.ledger.DeadLetters.Fate;
+import io.lockstep.api.problem.Obstacle;
+import io.lockstep.api.table.Table;
+import io.lockstep.api.value.Kind;
+import io.lockstep.core.log.Records;
+import io.lockstep.core.mapping.Mapped;
+import io.lockstep.core.operate.Remapper;
+import io.lockstep.core.verify.Entry.Timing;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntFunction;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Turns the records that were applied to one table into a {@link Comparison}'s entries. */
+final class Journal {
+  private final Audit audit;
+  private final Comparison comparison;
+  private final Table table;
+  private final Remapper remapper;
+  private final Findings findings;
+  private final Set<Integer> volatileDefaults;
+  private final Sources sources = new Sources();
+  private final Set<Integer> leftToChance = new TreeSet<>();
+  private boolean truncated;
+  private boolean outOfTurn;
+
+  Journal(Audit audit, Comparison comparison, Table table, Remapper remapper, Findings findings) {
+    this.audit = audit;
+    this.comparison = comparison;
+    this.table = table;
+    this.remapper = remapper;
+    this.findings = findings;
+    this.volatileDefaults = comparison.volatileDefaults();
+  }
+
+  void add(Stretch stretch, List<ConsumerRecord<byte[], byte[]>> records) {
+    Map<Long, Fate> fates = audit.fates(Remapper.span(records));
+    List<ConsumerRecord<byte[], byte[]>> applied =
+        records.stream()
+            .filter(
+                record ->
+                    record.offset() >= stretch.rewoundTo()
+                        || fates.getOrDefault(record.offset(), Fate.REPLAYED) == Fate.REPLAYED)
+            .toList();
+    remapper.mapAll(
+        applied,
+        (part, mapped) ->
+            add(part, mapped, origin -> timing(stretch, part.get(origin).offset(), fates)));
+  }
+
+  Sources sources() {
+    return sources;
+  }
+
+  /** The columns that some record left to a volatile default. */
+  Set<Integer> leftToChance() {
+    return leftToChance;
+  }
+
+  /** Whether some record's place before or after a truncate is not known. */
+  boolean isTruncatedOutOfOrder() {
+    return truncated && (outOfTurn || sources.targets().size() > 1);
+  }
+
+  private static Timing timing(Stretch stretch, long offset, Map<Long, Fate> fates) {
+    if (offset < stretch.rewoundTo() && fates.containsKey(offset)) {
+      return Timing.LATE;
+    }
+    return offset < stretch.rewoundTo() && stretch.sameTable() ? Timing.IN_TURN : Timing.PERHAPS;
+  }
+
+  private void add(
+      List<ConsumerRecord<byte[], byte[]>> records, Mapped mapped, IntFunction<Timing> timings) {
+    for (Mapped.Bad bad : mapped.bad()) {
+      if (timings.apply(bad.origin()) != Timing.PERHAPS) {
+        String reason =
+            "a record that was written does not fit today's table and settings: %s: %s"
+                .formatted(Records.id(records.get(bad.origin())), bad.fault());
+        findings.unread(reason);
+        findings.excuse(reason);
+      }
+    }
+    Write write = mapped.write();
+    if (write == null) {
+      return;
+    }
+    if (!write.target().table().columns().equals(table.columns())) {
+      throw new Obstacle("the table was altered while it was read", "Verify again");
+    }
+    Rows rows = write.rows();
+    int source = sources.number(Records.id(records.get(0)).partition(), write.target());
+    int first = afterLastTruncate(rows);
+    comparison.add(
+        write,
+        row -> {
+          Timing timing = timings.apply(rows.origin(row));
+          outOfTurn |= timing == Timing.LATE;
+          long offset = records.get(rows.origin(row)).offset();
+          return row < first
+              ? null
+              : new Entry(source, offset, rows.action(row), timing, cells(rows, row)).label();
+        });
+  }
+
+  private int afterLastTruncate(Rows rows) {
+    for (int row = rows.size() - 1; row >= 0; row--) {
+      if (rows.action(row) == Action.TRUNCATE) {
+        truncated = true;
+        comparison.clear();
+        return row + 1;
+      }
+    }
+    return 0;
+  }
+
+  private String cells(Rows rows, int row) {
+    char[] cells = new char[rows.width()];
+    for (int column = 0; column < cells.length; column++) {
+      Kind kind = rows.values().kind(rows.cell(row, column));
+      if (kind == Kind.UNCHANGED || table.columns().get(column).computed()) {
+        cells[column] = Entry.UNCHANGED;
+      } else if (kind != Kind.ABSENT) {
+        cells[column] = Entry.NAMED;
+      } else if (volatileDefaults.contains(column) && rows.action(row) == Action.WRITE) {
+        cells[column] = Entry.CHANCE;
+        leftToChance.add(column);
+      } else {
+        cells[column] = Entry.ABSENT;
+      }
+    }
+    return new String(cells);
+  }
+}

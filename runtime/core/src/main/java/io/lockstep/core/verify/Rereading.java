@@ -1,0 +1,120 @@
+package io.lockstep.core.verify;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import io.lockstep.api.audit.Audit;
+import io.lockstep.api.ledger.Hold;
+import io.lockstep.api.ledger.Move;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Span;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.api.problem.Obstacle;
+import io.lockstep.core.kafka.LogReader;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.log.Topic;
+import io.lockstep.core.operate.Progress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads again what a pipeline has applied, and says what of that Kafka no longer has. */
+final class Rereading {
+  private final Broker broker;
+  private final LogReader reader;
+  private final Progress progress;
+  private final Map<Partition, List<Move>> moves;
+  private final Map<Partition, List<Stretch>> stretches = new HashMap<>();
+  private final long total;
+  private long passed;
+  private long records;
+
+  Rereading(
+      Broker broker, LogReader reader, Audit audit, List<Standing> standings, Progress progress) {
+    this.broker = broker;
+    this.reader = reader;
+    this.progress = progress;
+    moves = audit.moves().stream().collect(groupingBy(Move::partition));
+    for (Standing standing : standings) {
+      Partition partition = standing.position().partition();
+      stretches.put(
+          partition, Stretch.of(moves.getOrDefault(partition, List.of()), standing.position()));
+    }
+    total =
+        stretches.values().stream().flatMap(List::stream).mapToLong(s -> s.span().length()).sum();
+  }
+
+  /** How many records have been read so far. */
+  long records() {
+    return records;
+  }
+
+  void read(String name, List<Standing> standings, Journal journal, Findings findings) {
+    Topic topic = broker.describe(List.of(name)).get(name);
+    if (topic == null) {
+      findings.unread("Kafka no longer has the topic " + name);
+      return;
+    }
+    Map<Partition, Long> starts = broker.starts(topic.partitions());
+    Map<Partition, Long> ends = broker.ends(topic.partitions());
+    boolean gaps = false;
+    for (Standing standing : standings) {
+      Partition partition = standing.position().partition();
+      if (moves.getOrDefault(partition, List.of()).stream()
+          .limit(1)
+          .anyMatch(first -> first.to() > 0)) {
+        findings.olderRows();
+      }
+      Span log =
+          new Span(partition, starts.getOrDefault(partition, 0L), ends.getOrDefault(partition, 0L));
+      for (Stretch stretch : stretches.getOrDefault(partition, List.of())) {
+        if (!stretch.topicId().equals(topic.id())) {
+          findings.unread(
+              "the topic " + name + " was made again, and the old one's records are gone");
+        } else {
+          gaps |= readHeld(stretch, log, isCut(standing), journal, findings);
+        }
+        passed += stretch.span().length();
+      }
+    }
+    if (gaps && broker.tombstoneLife(name).isPresent()) {
+      findings.unread("the topic " + name + " has gaps, where compaction may have removed records");
+    }
+    Topic after = broker.describe(List.of(name)).get(name);
+    if (after == null || !after.id().equals(topic.id())) {
+      throw new Obstacle("the topic " + name + " was deleted while it was read", "Verify again");
+    }
+  }
+
+  private static boolean isCut(Standing standing) {
+    return standing.hold() != null && standing.hold().reason() == Hold.Reason.LOG_TRUNCATED;
+  }
+
+  /** Reads what the log holds of a stretch, and says whether some offsets there had no record. */
+  private boolean readHeld(
+      Stretch stretch, Span log, boolean cut, Journal journal, Findings findings) {
+    Span span = stretch.span();
+    if (span.from() < log.from()) {
+      findings.unread(
+          "retention has removed the records of %s below offset %s"
+              .formatted(span.partition(), log.from()));
+    }
+    Span held =
+        new Span(
+            span.partition(), Math.max(span.from(), log.from()), Math.min(span.to(), log.to()));
+    long before = records;
+    boolean whole =
+        reader.read(
+            held,
+            some -> {
+              records += some.size();
+              journal.add(stretch, some);
+              progress.show(passed + some.get(some.size() - 1).offset() + 1 - span.from(), total);
+            });
+    if (!whole || cut || span.to() > log.to()) {
+      String reason = "the log of " + span.partition() + " has lost records that were written";
+      findings.unread(reason);
+      findings.excuse(reason);
+    }
+    return records - before < held.length();
+  }
+}

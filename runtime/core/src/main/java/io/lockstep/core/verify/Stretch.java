@@ -1,0 +1,36 @@
+package io.lockstep.core.verify;
+
+import io.lockstep.api.ledger.Move;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.Span;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The records that one generation of a partition's position applied.
+ *
+ * @param rewoundTo the lowest offset that the position was moved to later. From there on, this
+ *     generation's dead letters are forgotten, and its rows may have been removed to make room.
+ * @param sameTable false if the partition may have been given another table since
+ */
+record Stretch(Span span, String topicId, long rewoundTo, boolean sameTable) {
+  /** A partition's stretches in the order of their applying, from all its moves. */
+  static List<Stretch> of(List<Move> moves, Position now) {
+    List<Stretch> stretches = new ArrayList<>();
+    long end = now.nextOffset();
+    long rewoundTo = Long.MAX_VALUE;
+    boolean sameTable = true;
+    for (int generation = moves.size() - 1; generation >= 0; generation--) {
+      Move move = moves.get(generation);
+      if (move.to() < end) {
+        Span span = new Span(now.partition(), move.to(), end);
+        stretches.add(0, new Stretch(span, move.topicId(), rewoundTo, sameTable));
+      }
+      end = move.from().orElse(0);
+      rewoundTo = Math.min(rewoundTo, move.to());
+      // A move that keeps the offset is how a person accepts another table.
+      sameTable &= end != move.to();
+    }
+    return stretches;
+  }
+}

@@ -1,0 +1,130 @@
+package io.lockstep.core.verify;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import io.lockstep.api.Sink;
+import io.lockstep.api.audit.Audit;
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.api.ledger.Standing;
+import io.lockstep.api.problem.Obstacle;
+import io.lockstep.api.table.Catalog;
+import io.lockstep.api.table.Table;
+import io.lockstep.core.kafka.LogReader;
+import io.lockstep.core.log.Broker;
+import io.lockstep.core.mapping.Mapper;
+import io.lockstep.core.operate.Progress;
+import io.lockstep.core.operate.ReadOnlyCatalog;
+import io.lockstep.core.operate.Remapper;
+import io.lockstep.core.settings.Settings;
+import io.lockstep.core.settings.TopicSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Holds a pipeline's tables against its topics, as both stood at one moment. */
+public final class Verifier {
+  private final Settings settings;
+  private final Broker broker;
+  private final Sink sink;
+  private final LogReader reader;
+  private final Remapper remapper;
+
+  /** The mapper that it makes gets a catalog that changes nothing. */
+  public Verifier(
+      Settings settings,
+      Broker broker,
+      Sink sink,
+      LogReader reader,
+      Function<Catalog, Mapper> mappers) {
+    this.settings = settings;
+    this.broker = broker;
+    this.sink = sink;
+    this.reader = reader;
+    this.remapper = new Remapper(settings, mappers.apply(new ReadOnlyCatalog(sink.catalog())));
+  }
+
+  /** A table, and where the partitions of its topics stand. */
+  private record Feeding(Table table, Map<String, List<Standing>> topics) {}
+
+  /** A verdict for each table; none if the pipeline has not begun. */
+  public List<Verdict> verify(Progress progress) {
+    return sink.ledger().pipelineId().isEmpty()
+        ? List.of()
+        : sink.audit(audit -> verify(audit, progress));
+  }
+
+  private List<Verdict> verify(Audit audit, Progress progress) {
+    List<Standing> standings =
+        audit.standings().stream().filter(row -> settings.topics().includes(topic(row))).toList();
+    List<Verdict> verdicts = new ArrayList<>();
+    Map<String, Feeding> feedings = new TreeMap<>();
+    standings.stream()
+        .collect(groupingBy(Verifier::topic, TreeMap::new, toList()))
+        .forEach((topic, ofTopic) -> sort(topic, ofTopic, feedings).ifPresent(verdicts::add));
+    Rereading rereading = new Rereading(broker, reader, audit, standings, progress);
+    feedings.values().forEach(feeding -> verdicts.add(judge(feeding, audit, rereading)));
+    return verdicts;
+  }
+
+  /** Files a topic under its table, or says why it has none to compare. */
+  private Optional<Verdict> sort(
+      String topic, List<Standing> standings, Map<String, Feeding> feedings) {
+    TopicSettings own = settings.topic(topic);
+    if (own.writeMode() == WriteMode.SQL) {
+      return unjudged(
+          "(write.sql)", topic, "with write.mode=sql, only the statement knows what a record does");
+    }
+    Optional<Table> table = sink.catalog().describe(own.table());
+    for (Standing standing : standings) {
+      String written = standing.position().table();
+      if (written != null && !table.map(Table::name).equals(Optional.of(written))) {
+        return unjudged(written, topic, "the table is gone, or the settings now name another");
+      }
+    }
+    // A topic that has made neither a row nor a table, such as one of heartbeats, has no verdict.
+    table.ifPresent(
+        found ->
+            feedings
+                .computeIfAbsent(found.name(), name -> new Feeding(found, new TreeMap<>()))
+                .topics()
+                .put(topic, standings));
+    return Optional.empty();
+  }
+
+  private Verdict judge(Feeding feeding, Audit audit, Rereading rereading) {
+    Table table = feeding.table();
+    List<String> topics = List.copyOf(feeding.topics().keySet());
+    Set<WriteMode> modes =
+        topics.stream().map(topic -> settings.topic(topic).writeMode()).collect(toSet());
+    try {
+      return audit.compare(
+          table,
+          comparison -> {
+            Findings findings = new Findings();
+            Journal journal = new Journal(audit, comparison, table, remapper, findings);
+            long before = rereading.records();
+            feeding
+                .topics()
+                .forEach((topic, standings) -> rereading.read(topic, standings, journal, findings));
+            return new Judgement(table, modes, comparison, journal, findings)
+                .verdict(topics, rereading.records() - before);
+          });
+    } catch (Obstacle e) {
+      return Verdict.unjudged(table.name(), topics, e.problem().toString());
+    }
+  }
+
+  private static Optional<Verdict> unjudged(String table, String topic, String doubt) {
+    return Optional.of(Verdict.unjudged(table, List.of(topic), doubt));
+  }
+
+  private static String topic(Standing standing) {
+    return standing.position().partition().topic();
+  }
+}
