@@ -118,7 +118,7 @@ abstract class LedgerContract extends Fixture {
             + " d";
     assertThat(database.rows(stored))
         .containsExactly(
-            "[{\"name\":\"h\\u0000\",\"value\":\"/w==\"},{\"name\":\"h\",\"value\":null}]|field \\0|2|NULL");
+            "[{\"name\":\"h\\u0000\",\"value\":\"/w==\"},{\"name\":\"h\",\"value\":null}]|field \\u0000|2|NULL");
     Write row = feeder.to("t", WriteMode.INSERT).row(1).write();
     Batch replay = new Batch(List.of(), List.of(letter(0).id()), List.of(row), List.of());
 

@@ -19,6 +19,9 @@ public interface LedgerDialect {
   /** Ends an INSERT so that a row whose key is there overwrites only these columns, if any. */
   String onDuplicate(String key, List<String> columns);
 
+  /** Whether the bookkeeping's text columns take every character but U+0000. */
+  boolean holdsUnicode(Connection connection) throws SQLException;
+
   /** Whether a bookkeeping table exists, found out without failing the transaction. */
   boolean exists(Connection connection, String name) throws SQLException;
 

@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,7 @@ final class Letters {
     if (letters.isEmpty()) {
       return;
     }
+    boolean unicode = dialect.holdsUnicode(connection);
     Sql.updateEach(
         connection,
         "INSERT INTO %s (%s, %s) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) %s"
@@ -56,8 +58,8 @@ final class Letters {
                 letter.id().offset(),
                 letter.key(),
                 letter.value(),
-                json(letter.headers()),
-                storable(letter.error()),
+                escaped(json(letter.headers()), unicode),
+                storable(letter.error(), unicode),
                 letter.timestamp()));
   }
 
@@ -100,10 +102,24 @@ final class Letters {
   }
 
   /** A message may name a record's field, which can be of any length and hold U+0000. */
-  static String storable(String message) {
+  static String storable(String message, boolean unicode) {
     String brief =
         message.length() > MAX_MESSAGE ? message.substring(0, MAX_MESSAGE) + "..." : message;
-    return brief.replace("\0", "\\0");
+    return escaped(brief, unicode);
+  }
+
+  /** Writes what the database cannot hold as JSON would, so that JSON loses nothing by it. */
+  private static String escaped(String text, boolean unicode) {
+    StringBuilder result = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == 0 || (c > Byte.MAX_VALUE && !unicode)) {
+        result.append("\\u").append(HexFormat.of().toHexDigits(c));
+      } else {
+        result.append(c);
+      }
+    }
+    return result.toString();
   }
 
   private static String json(List<DeadLetter.Header> headers) {

@@ -84,7 +84,8 @@ final class Positions {
   /** Writes only what is new, so that a partition that keeps waiting costs the database nothing. */
   void hold(Connection connection, Position at, @Nullable Hold hold) throws SQLException {
     String reason = hold == null ? null : hold.reason().name();
-    String message = hold == null ? null : Letters.storable(hold.message());
+    String message =
+        hold == null ? null : Letters.storable(hold.message(), dialect.holdsUnicode(connection));
     Sql.update(
         connection,
         "UPDATE "

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.postgresql.PGConnection;
 
 /** The bookkeeping lives in a schema of its own. */
 final class PgLedgerDialect implements LedgerDialect {
@@ -37,6 +38,12 @@ final class PgLedgerDialect implements LedgerDialect {
   public String onDuplicate(String key, List<String> columns) {
     String set = columns.stream().map(it -> it + " = excluded." + it).collect(joining(", "));
     return "ON CONFLICT (" + key + ") DO " + (set.isEmpty() ? "NOTHING" : "UPDATE SET " + set);
+  }
+
+  @Override
+  public boolean holdsUnicode(Connection connection) throws SQLException {
+    return "UTF8"
+        .equals(connection.unwrap(PGConnection.class).getParameterStatus("server_encoding"));
   }
 
   @Override

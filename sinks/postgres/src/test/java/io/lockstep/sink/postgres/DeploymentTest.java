@@ -6,8 +6,11 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lockstep.api.Sink;
+import io.lockstep.api.batch.Batch;
 import io.lockstep.api.batch.Outcome;
 import io.lockstep.api.batch.WriteMode;
+import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.RecordId;
 import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.api.problem.Obstacle;
 import io.lockstep.api.table.Catalog;
@@ -17,6 +20,7 @@ import io.lockstep.api.table.TableChange;
 import io.lockstep.api.table.TableName;
 import io.lockstep.servers.Database;
 import io.lockstep.servers.Ports;
+import io.lockstep.servers.PostgresServer;
 import io.lockstep.servers.Scratch;
 import io.lockstep.testkit.contract.Cell;
 import io.lockstep.testkit.contract.Changes;
@@ -70,6 +74,30 @@ class DeploymentTest extends Fixture {
     }
     own.execute("REVOKE SELECT, UPDATE, DELETE ON t FROM " + user);
     worker.apply(row);
+  }
+
+  @Test
+  void aNarrowEncodingRefusesARowButNeverItsDeadLetter() {
+    String name = database.name() + "_latin";
+    database.execute(
+        "CREATE DATABASE " + name + " ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0");
+    Database latin = PostgresServer.shared().database(name);
+    latin.execute("CREATE TABLE t (v text)");
+    Feeder worker = new Feeder(open("pipeline", latin));
+    assertThat(worker.refused(worker.to("t", WriteMode.INSERT).row("é").row("名")))
+        .containsExactly(1);
+
+    DeadLetter letter =
+        new DeadLetter(
+            new RecordId(Feeder.PARTITION, 0),
+            0,
+            null,
+            null,
+            List.of(new DeadLetter.Header("名", null)),
+            "field 名");
+    worker.commit(new Batch(List.of(worker.step()), List.of(), List.of(), List.of(letter)));
+    assertThat(latin.rows("SELECT error FROM lockstep.dead_letters"))
+        .containsExactly("field \\u540d");
   }
 
   @Test

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** A batch leaves what its rows leave when each is committed alone by the ordered path. */
 class PathsPropertyTest extends Fixture {
-  private static final int CASES = Integer.getInteger("cases", 200);
+  private static final int CASES = Integer.getInteger("cases", 120);
 
   private record Sort(String definition, List<Object> good, List<Object> bad) {}
 

@@ -1,6 +1,7 @@
 package io.lockstep.sink.postgres;
 
 import static io.lockstep.testkit.contract.Cell.ABSENT;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,7 +13,10 @@ import io.lockstep.api.value.Kind;
 import io.lockstep.testkit.contract.Cell;
 import io.lockstep.testkit.contract.Changes;
 import io.lockstep.testkit.contract.Fixture;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The kinds of table that only PostgreSQL has. */
@@ -68,6 +72,43 @@ class TablesTest extends Fixture {
       database.execute(change);
       assertThat(feeder.commit(planned)).as(change).isEqualTo(new Outcome.Outdated(0));
     }
+  }
+
+  @Test
+  void aHotKeyIsWrittenOnceForEachBatch() {
+    database.execute("CREATE TABLE t (id numeric PRIMARY KEY, a text NOT NULL, b int)");
+    Changes rows = feeder.to("t", WriteMode.UPSERT).row(1, "first");
+    IntStream.range(0, 100).forEach(n -> rows.row(Cell.decimal("1"), ABSENT, n));
+    feeder.apply(rows);
+    // Every version of a row takes a new place in the table.
+    assertThat(database.rows("SELECT ctid, * FROM t")).containsExactly("(0,1)|1|first|99");
+  }
+
+  @Test
+  void rowsOfManyShapesAndManyWritesShareABatch() {
+    database.execute(
+        IntStream.range(0, 8)
+            .mapToObj(i -> "c" + i + " int DEFAULT 0")
+            .collect(joining(", ", "CREATE TABLE t (id serial, ", ")")));
+    Changes shapes = feeder.to("t", WriteMode.INSERT);
+    for (int bits = 0; bits < 256; bits++) {
+      int named = bits << 1;
+      shapes.row(
+          IntStream.range(0, 9)
+              .mapToObj(i -> (named >> i & 1) == 0 ? ABSENT : (Object) (1 << (i - 1)))
+              .toArray());
+    }
+    database.execute("CREATE TABLE other (id int)");
+    Changes other = feeder.to("other", WriteMode.INSERT).row(1);
+    feeder.apply(
+        Stream.concat(Stream.of(shapes), Collections.nCopies(300, other).stream())
+            .toArray(Changes[]::new));
+
+    assertThat(
+            database.number(
+                "SELECT count(*) FROM t WHERE id - 1 = c0 + c1 + c2 + c3 + c4 + c5 + c6 + c7"))
+        .isEqualTo(256);
+    assertThat(database.number("SELECT count(*) FROM other")).isEqualTo(300);
   }
 
   @Test
