@@ -13,16 +13,18 @@ import io.lockstep.core.log.Broker;
 import io.lockstep.core.log.Topic;
 import io.lockstep.core.mapping.Mapped;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, for some of a partition's dead letters, the later records that a replay would undo. */
 final class Overtaking {
-  /** More keys than this are left to the next round, which reads the log again. */
-  private static final int MOST_WATCHED = 200_000;
+  /** More keys and letters than this are left to the next round, which reads the log again. */
+  private static final int MOST_WATCHED = 300_000;
 
   private static final long NONE = -1;
 
@@ -34,6 +36,9 @@ final class Overtaking {
 
   /** For each of the letters' {@link RowKeys#threats}, the last applied record that left it. */
   private final Map<Long, Long> latest = new HashMap<>();
+
+  /** The letters whose own records the log has not shown. */
+  private final Set<Long> unseen = new HashSet<>();
 
   private long readTo;
   private long unreadBelow;
@@ -50,9 +55,10 @@ final class Overtaking {
   /** Watches as many of the letters as it can, and says up to which offset. */
   long watch(Span letters) {
     Span rest = letters;
-    while (rest.length() > 0 && latest.size() < MOST_WATCHED) {
+    while (rest.length() > 0 && latest.size() + unseen.size() < MOST_WATCHED) {
       List<DeadLetter> page = sink.deadLetters().page(rest);
       remapper.mapAll(Letters.records(page), (records, mapped) -> watch(mapped.write()));
+      page.forEach(letter -> unseen.add(letter.id().offset()));
       rest = Letters.after(rest, page);
     }
     return rest.from();
@@ -82,8 +88,9 @@ final class Overtaking {
     if (overtaker > offset) {
       return Optional.of("it would undo the later record at offset " + overtaker);
     }
-    return offset + 1 < unreadBelow
-        ? Optional.of("the records after it are gone from the log, and it might undo one of them")
+    // Compaction removes a record only for a later one, which may be a tombstone that is gone too.
+    return offset + 1 < unreadBelow || unseen.contains(offset)
+        ? Optional.of("records after it may be gone from the log, and it might undo one of them")
         : Optional.empty();
   }
 
@@ -112,6 +119,7 @@ final class Overtaking {
   }
 
   private void note(List<ConsumerRecord<byte[], byte[]>> records) {
+    records.forEach(record -> unseen.remove(record.offset()));
     Map<Long, Fate> fates = sink.deadLetters().fates(Remapper.span(records));
     remapper.mapAll(
         records.stream()

@@ -79,6 +79,21 @@ class DeadLettersTest {
   }
 
   @Test
+  void aLetterWhoseRecordWasCompactedAwayMayUndoADelete() {
+    pipeline.set("write.mode", "upsert").sql("CREATE TABLE t (id int PRIMARY KEY, v varchar(3))");
+    pipeline.topic().openTransaction("{\"id\": 1, \"v\": \"too long\"}").commitTransaction();
+    assertThat(pipeline.topic().read()).hasSize(1);
+    pipeline.catchUp().succeeds();
+    // The marker's offset holds no record, like one that the cleaner has emptied.
+    pipeline.sql(
+        "UPDATE lockstep.dead_letters SET record_offset = 1", "ALTER TABLE t ALTER v TYPE text");
+
+    pipeline.run("dead-letters replay").exits(3).says("gone from the log");
+
+    assertThat(pipeline.rows("TABLE t")).isEmpty();
+  }
+
+  @Test
   void aVersionColumnMakesALateRecordHarmless() {
     pipeline.set("write.mode", "upsert").set("version.column", "n");
     pipeline.sql("CREATE TABLE t (id int PRIMARY KEY, n int, v varchar(3))");

@@ -17,7 +17,7 @@ class LargeVerifyTest {
     pipeline.sql("CREATE TABLE t (id int PRIMARY KEY, v text)").set("write.mode", "upsert");
     pipeline.topic().produce(300_000, n -> "{\"id\": " + n + ", \"v\": \"" + filler + "\"}");
     pipeline.catchUp().succeeds();
-    pipeline.sql("DELETE FROM t WHERE id % 2 = 0").environment("LOCKSTEP_JAVA_OPTS", "-Xmx64m");
+    pipeline.sql("DELETE FROM t WHERE id % 2 = 0").environment("LOCKSTEP_JAVA_OPTS", "-Xmx96m");
 
     var table = pipeline.spawn("verify", "--json").finish().exits(3).json().at("/tables/0");
 
