@@ -1,0 +1,44 @@
+package io.lockstep.system.faults;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A way to write payments, and to tell from the table which of them have been applied. */
+enum Mode {
+  /** No key hides a duplicate, and the rows are numbered as they arrive. */
+  INSERT("t", "SELECT account, amount FROM t ORDER BY arrival"),
+
+  /** A row stands for its account's payments so far. One out of order shows as a loss. */
+  UPSERT("t", "SELECT account, amount FROM t") {
+    @Override
+    List<Payment> applied(long account, BigDecimal amount) {
+      int last = Payment.in(account, amount).get(0).step();
+      return IntStream.rangeClosed(0, last).mapToObj(step -> new Payment(account, step)).toList();
+    }
+  },
+
+  /** The ledger example in config/. */
+  SQL("balances", "SELECT account, balance FROM balances");
+
+  private final String table;
+  private final String query;
+
+  Mode(String table, String query) {
+    this.table = table;
+    this.query = query;
+  }
+
+  String table() {
+    return table;
+  }
+
+  String query() {
+    return query;
+  }
+
+  /** The payments behind one row of the query. */
+  List<Payment> applied(long account, BigDecimal amount) {
+    return Payment.in(account, amount);
+  }
+}

@@ -1,0 +1,7 @@
+package io.lockstep.system.faults;
+
+class PostgresFaultsTest extends ProcessFaults {
+  PostgresFaultsTest() {
+    super(new Postgres());
+  }
+}

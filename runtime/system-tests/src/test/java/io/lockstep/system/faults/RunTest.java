@@ -1,0 +1,156 @@
+package io.lockstep.system.faults;
+
+import static io.lockstep.system.support.Topic.bytes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockstep.servers.Relay;
+import io.lockstep.system.support.Patience;
+import io.lockstep.system.support.Pipeline;
+import io.lockstep.system.support.Running;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+
+/** What a run reads, where it begins, and how it ends. */
+class RunTest {
+  private static final String IDS = "SELECT id FROM t ORDER BY id";
+  private static final Instant NOON = Instant.parse("2020-01-01T12:00:00Z");
+
+  @AutoClose private final Pipeline pipeline = new Pipeline().sql("CREATE TABLE t (id int)");
+
+  @Scenario
+  void readsEveryCodecAndMirrorsItsOffsets() {
+    try (Scene scene = new Scene(Mode.INSERT).withTopic(1, Map.of())) {
+      for (String codec : List.of("none", "gzip", "snappy", "lz4", "zstd")) {
+        scene.payments.aimAt(scene.pipeline.topic(), 1, codec);
+        scene.payments.send(1_000);
+      }
+      scene.pipeline.catchUp().succeeds();
+      scene.pipeline.catchUp().succeeds();
+      scene.expectExactlyOnce();
+
+      long stored =
+          scene.pipeline.database().number("SELECT next_offset FROM lockstep.processed_offsets");
+      assertThat(new Group(scene).offsets()).isEqualTo(Map.of(0, stored));
+    }
+  }
+
+  @Scenario
+  void readsNullKeysNullValuesAndHeaders() {
+    pipeline.sql("ALTER TABLE t ADD k text, ADD trace text");
+    pipeline.set("column.k", "$key").set("column.trace", "$header.trace");
+    var traced = new ProducerRecord<>(pipeline.name(), bytes("a"), bytes("{\"id\": 1}"));
+    traced.headers().add("trace", bytes("x")).add("empty", null);
+    pipeline.topic().produce(Stream.of(traced)).produceKeyed("a", null).produceKeyed(null, null);
+    pipeline.produce("{\"id\": 2}");
+
+    pipeline.catchUp().succeeds();
+    assertThat(pipeline.rows("TABLE t ORDER BY id")).containsExactly("1|a|x", "2|NULL|NULL");
+  }
+
+  @Scenario
+  void stopsAtAnOpenTransactionAndGoesOnWhenItEnds() {
+    pipeline.produce("{\"id\": 1}");
+    var aborted = pipeline.topic().openTransaction("{\"id\": -1}");
+    var committed = pipeline.topic().openTransaction("{\"id\": 2}");
+    pipeline.produce("{\"id\": 3}");
+
+    pipeline.catchUp().succeeds();
+    assertThat(pipeline.rows(IDS)).containsExactly("1");
+
+    pipeline.start("run");
+    committed.commitTransaction();
+    aborted.abortTransaction();
+    pipeline.awaitRows(IDS, "1", "2", "3");
+  }
+
+  @Scenario
+  void startsFromLatestOnlyTheFirstTime() {
+    produceByTheHour().set("start.from", "latest").catchUp().succeeds();
+    pipeline.produce("{\"id\": 3}").catchUp().succeeds();
+    assertThat(pipeline.rows(IDS)).containsExactly("3");
+  }
+
+  @Scenario
+  void startsFromAnInstant() {
+    produceByTheHour().set("start.from", NOON.plusSeconds(1)).catchUp().succeeds();
+    assertThat(pipeline.rows(IDS)).containsExactly("1", "2");
+  }
+
+  @Scenario
+  void startsWhereAnotherGroupLeftOff() throws Exception {
+    String old = "connect-" + pipeline.name();
+    produceByTheHour().set("start.from", "group:" + old).catchUp().exits(2).says("has no offsets");
+
+    commitToGroup(old, 2);
+    pipeline.catchUp().succeeds();
+    assertThat(pipeline.rows(IDS)).containsExactly("2");
+  }
+
+  @Scenario
+  void startsFromEarliestWhateverItsOwnGroupSays() throws Exception {
+    produceByTheHour();
+    commitToGroup(pipeline.name(), 2);
+    pipeline.catchUp().succeeds();
+    assertThat(pipeline.rows(IDS)).containsExactly("0", "1", "2");
+  }
+
+  @Scenario
+  void exitsWithThreeOnceOnlyStoppedPartitionsAreLeft() {
+    pipeline.partitions(2).produce("{\"id\": 1}", "{", "{\"id\": 2}");
+    pipeline.topic().produceTo(1, "{\"id\": 3}");
+
+    pipeline.catchUp().exits(3).says("partition 0, offset 1");
+    assertThat(pipeline.rows(IDS)).containsExactly("1", "3");
+  }
+
+  @Scenario
+  void exitsWithTwoForATopicThatIsNotThere() {
+    pipeline.set("topics", pipeline.name() + "-typo").catchUp().exits(2).says("has no topic");
+  }
+
+  @Scenario
+  @Tag("slow")
+  void exitsWithOneAfterAnOutageOfTwoMinutes() {
+    try (Scene scene = new Scene(Mode.INSERT).withTopic()) {
+      Relay relay = scene.relay();
+      Gate gate = scene.gate();
+      scene.payments.send(Scene.LOAD);
+      Running midway = scene.pipeline.start("run --until-caught-up");
+      gate.awaitBatch();
+      gate.openAfter(relay::down);
+      Running atTheStart = scene.pipeline.start("run --until-caught-up");
+
+      Patience.await()
+          .during(Duration.ofSeconds(100))
+          .atMost(Duration.ofSeconds(110))
+          .until(() -> midway.isAlive() && atTheStart.isAlive());
+      midway.awaitExit().exits(1).says("cannot be reached");
+      atTheStart.awaitExit().exits(1).says("cannot be reached");
+      scene.expectPromisesKept();
+    }
+  }
+
+  private Pipeline produceByTheHour() {
+    pipeline.topic().produce(IntStream.range(0, 3).mapToObj(this::afterNoon));
+    return pipeline;
+  }
+
+  private ProducerRecord<byte[], byte[]> afterNoon(int hours) {
+    long stamp = NOON.plus(Duration.ofHours(hours)).toEpochMilli();
+    return new ProducerRecord<>(pipeline.name(), 0, stamp, null, bytes("{\"id\": " + hours + "}"));
+  }
+
+  private void commitToGroup(String group, long offset) throws Exception {
+    var offsets = Map.of(new TopicPartition(pipeline.name(), 0), new OffsetAndMetadata(offset));
+    pipeline.kafka().admin().alterConsumerGroupOffsets(group, offsets).all().get();
+  }
+}

@@ -1,0 +1,192 @@
+package io.lockstep.system.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.RecordId;
+import io.lockstep.servers.Database;
+import io.lockstep.servers.KafkaServer;
+import io.lockstep.servers.Relay;
+import io.lockstep.servers.Unchecked;
+import io.lockstep.system.support.Child;
+import io.lockstep.system.support.Lockstep;
+import io.lockstep.system.support.Patience;
+import io.lockstep.system.support.Pipeline;
+import io.lockstep.system.support.Running;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+
+/** A pipeline of payments for things to go wrong in, and the checks that nothing came of it. */
+final class Scene implements AutoCloseable {
+  static final int PARTITIONS = 4;
+
+  /** Enough for a dozen batches. */
+  static final int LOAD = 4_000;
+
+  final Pipeline pipeline;
+  final Payments payments = new Payments();
+
+  private final Engine engine;
+  private final Mode mode;
+  private final List<Running> workers = new ArrayList<>();
+  private final Deque<AutoCloseable> props = new ArrayDeque<>();
+
+  Scene(Mode mode) {
+    this(new Postgres(), mode);
+  }
+
+  Scene(Engine engine, Mode mode) {
+    this(engine, mode, KafkaServer.shared(), engine.createDatabase());
+  }
+
+  Scene(Engine engine, Mode mode, KafkaServer kafka, Database database) {
+    this.engine = engine;
+    this.mode = mode;
+    pipeline = new Pipeline(kafka, database).sql(engine.createTable(mode));
+    pipeline.set("write.mode", mode.name().toLowerCase(Locale.ROOT)).set("workers", 2);
+    // Were a fault ever blamed on a record, this would show it.
+    pipeline.set("bad.records", "dead-letter");
+    pipeline.set("batch.max.bytes", 65_536).set("kafka.session.timeout.ms", 6_000);
+    if (mode == Mode.UPSERT) {
+      pipeline.set("key.columns", "account");
+    } else if (mode == Mode.SQL) {
+      pipeline.unset("table").set("write.sql", engine.ledgerStatement());
+      pipeline.set("write.sql.columns", ledgerExample("write.sql.columns"));
+    }
+  }
+
+  static String ledgerExample(String key) {
+    Properties example = new Properties();
+    Unchecked.run(
+        () ->
+            example.load(
+                new StringReader(
+                    Files.readString(Lockstep.ROOT.resolve("config/ledger.properties")))));
+    return example.getProperty(key);
+  }
+
+  /** Makes the pipeline's topic, and sends to it from now on. */
+  Scene withTopic() {
+    return withTopic(PARTITIONS, Map.of());
+  }
+
+  Scene withTopic(int partitions, Map<String, String> config) {
+    payments.aimAt(pipeline.createTopic(pipeline.name(), partitions, config), partitions, "none");
+    return this;
+  }
+
+  /** Leaves the product's own timeouts, batch size and treatment of bad records in force. */
+  Scene withDefaults() {
+    List.of("kafka.session.timeout.ms", "batch.max.bytes", "bad.records").forEach(pipeline::unset);
+    return this;
+  }
+
+  /** Has workers that start from now on reach the database through a relay. */
+  Relay relay() {
+    Relay relay = Relay.to(pipeline.database().port());
+    props.push(relay);
+    pipeline.connectTo(pipeline.database().through(relay.port()));
+    return relay;
+  }
+
+  /** Starts a worker in this JVM. */
+  Running start() {
+    return watched(pipeline.start("run"));
+  }
+
+  /** Starts a worker as a process. */
+  Child spawn() {
+    return watched(pipeline.spawn("run"));
+  }
+
+  /** Sends a load, and returns once a batch of it is stuck in its transaction. */
+  Gate stallBatch() {
+    Gate gate = gate();
+    payments.send(LOAD);
+    gate.awaitBatch();
+    return gate;
+  }
+
+  Gate gate() {
+    return new Gate(pipeline.database(), engine, engine.lockTable(mode.table()));
+  }
+
+  /** Sends a load, and expects it and all before it to be applied exactly once. */
+  void expectFlow() {
+    payments.send(LOAD);
+    expectExactlyOnce();
+  }
+
+  void expectExactlyOnce() {
+    awaitCaughtUp(Patience.LIMIT);
+    assertThat(expectPromisesKept().deadLetters()).as(this::logs).isEmpty();
+  }
+
+  /** Waits until the stored offsets have passed every committed payment. */
+  void awaitCaughtUp(Duration limit) {
+    Map<Partition, Long> last = new HashMap<>();
+    payments.committed().values().forEach(at -> last.merge(at.partition(), at.offset(), Math::max));
+    Patience.await()
+        .atMost(limit)
+        .pollInterval(Duration.ofMillis(200))
+        .failFast(() -> assertThat(isDeserted()).as(this::logs).isFalse())
+        .ignoreExceptions()
+        .untilAsserted(() -> assertThat(behind(last)).as(this::logs).isEmpty());
+  }
+
+  /** Applies every checker to the database as it is now, caught up or not. */
+  Evidence expectPromisesKept() {
+    Evidence evidence =
+        Unchecked.get(
+            () -> Evidence.gather(payments.committed(), pipeline.database(), engine, mode));
+    for (Promise promise : Promise.values()) {
+      assertThat(promise.breaches(evidence).limit(10))
+          .as(() -> promise + ", after\n" + logs())
+          .isEmpty();
+    }
+    return evidence;
+  }
+
+  private List<RecordId> behind(Map<Partition, Long> last) {
+    Map<Partition, Long> behind = new HashMap<>(last);
+    for (String row : pipeline.rows(engine.storedOffsets())) {
+      String[] cells = row.split("\\|", -1);
+      behind.computeIfPresent(
+          new Partition(cells[0], Integer.parseInt(cells[1])),
+          (partition, offset) -> offset < Long.parseLong(cells[2]) ? null : offset);
+    }
+    return behind.entrySet().stream()
+        .limit(10)
+        .map(at -> new RecordId(at.getKey(), at.getValue()))
+        .toList();
+  }
+
+  private boolean isDeserted() {
+    return !workers.isEmpty() && workers.stream().noneMatch(Running::isAlive);
+  }
+
+  private <T extends Running> T watched(T worker) {
+    workers.add(worker);
+    return worker;
+  }
+
+  private String logs() {
+    return workers.stream().map(Running::output).collect(Collectors.joining("--\n"));
+  }
+
+  @Override
+  public void close() {
+    pipeline.close();
+    props.forEach(prop -> Unchecked.run(prop::close));
+  }
+}

@@ -1,0 +1,100 @@
+package io.lockstep.system.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockstep.servers.KafkaServer;
+import io.lockstep.system.support.Result;
+import io.lockstep.system.support.Running;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A log loses its end, as after an unclean election, by going back to a copy of its folder. */
+@Tag("slow")
+class TruncatedLogTest {
+  private static final int KEPT = 400;
+
+  @TempDir Path data;
+  private KafkaServer kafka;
+  private Scene scene;
+
+  @BeforeEach
+  void sendWhatTheCopyWillHold() {
+    kafka = KafkaServer.startLocal(Map.of("log.dirs", data.toString()));
+    Postgres postgres = new Postgres();
+    scene = new Scene(postgres, Mode.INSERT, kafka, postgres.createDatabase());
+    scene.withTopic(1, Map.of()).payments.send(KEPT);
+  }
+
+  @AfterEach
+  void stop() {
+    scene.close();
+    kafka.close();
+  }
+
+  @Scenario
+  void underARunningWorker() {
+    try (Backup backup = new Backup(kafka, partitionFolder())) {
+      Running worker = scene.start();
+      scene.expectFlow();
+      backup.restore();
+
+      worker.awaitOutput("the log was truncated");
+      regrow();
+      scene.pipeline.catchUp().exits(3).says("the log was truncated");
+      scene.expectExactlyOnce();
+    }
+  }
+
+  @Scenario
+  void andGrownPastTheStoredOffsetAgain() {
+    try (Backup backup = new Backup(kafka, partitionFolder())) {
+      applyWhatWillBeLost();
+      backup.restore();
+      expectStopAndRemedy();
+    }
+  }
+
+  @Scenario
+  void withTheWholeClusterBackInAnEarlierEpoch() {
+    try (Backup backup = new Backup(kafka, data)) {
+      kafka.restart();
+      applyWhatWillBeLost();
+      backup.restore();
+      expectStopAndRemedy();
+    }
+  }
+
+  private Path partitionFolder() {
+    return data.resolve(scene.pipeline.name() + "-0");
+  }
+
+  private void applyWhatWillBeLost() {
+    scene.payments.send(Scene.LOAD);
+    scene.pipeline.catchUp().succeeds();
+  }
+
+  private void expectStopAndRemedy() {
+    String truncatedAt = Instant.now().toString();
+    regrow();
+    Result stop = scene.pipeline.catchUp().exits(3).says("the log was truncated");
+    scene.expectExactlyOnce();
+
+    Remedy.follow(scene.pipeline, stop.output().replace("OFFSET|INSTANT", truncatedAt));
+    scene.pipeline.catchUp().succeeds();
+    assertThat(scene.pipeline.rows("SELECT count(*) FROM t WHERE memo = 'new'"))
+        .containsExactly(Integer.toString(2 * Scene.LOAD));
+  }
+
+  /** Writes records that the checkers do not know, and would object to. */
+  private void regrow() {
+    Payments others = new Payments();
+    others.next(100 * Scene.LOAD);
+    others.aimAt(scene.pipeline.topic(), 1, "none");
+    others.send(2 * Scene.LOAD, ",\"memo\":\"new\"");
+  }
+}
