@@ -6,6 +6,7 @@ import io.lockstep.api.batch.Outcome;
 import io.lockstep.api.ledger.DeadLetters;
 import io.lockstep.api.ledger.Ledger;
 import io.lockstep.api.table.Catalog;
+import io.lockstep.api.table.Rights;
 import java.util.function.Function;
 
 /** One database, opened for one pipeline. Any number of threads may use it at once. */
@@ -13,6 +14,8 @@ public interface Sink extends AutoCloseable {
   Ledger ledger();
 
   Catalog catalog();
+
+  Rights rights();
 
   DeadLetters deadLetters();
 

@@ -1,5 +1,6 @@
 package io.lockstep.app;
 
+import io.lockstep.app.check.CheckCommand;
 import io.lockstep.app.cli.ExitStatus;
 import io.lockstep.app.cli.Logs;
 import io.lockstep.app.cli.Terminal;
@@ -41,6 +42,7 @@ import picocli.CommandLine.ScopeType;
     footer = {"", "Example:", "  lockstep run orders.properties"},
     subcommands = {
       RunCommand.class,
+      CheckCommand.class,
       DemoCommand.class,
       StatusCommand.class,
       OffsetsCommand.class,

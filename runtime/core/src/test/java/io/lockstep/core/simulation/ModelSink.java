@@ -16,6 +16,7 @@ import io.lockstep.api.ledger.Standing;
 import io.lockstep.api.problem.Outage;
 import io.lockstep.api.problem.Problem;
 import io.lockstep.api.table.Catalog;
+import io.lockstep.api.table.Rights;
 import io.lockstep.core.simulation.ModelLog.Sort;
 import io.lockstep.core.simulation.ModelStore.Effect;
 import io.lockstep.core.simulation.ModelStore.Transaction;
@@ -73,6 +74,11 @@ final class ModelSink implements Sink {
   @Override
   public Catalog catalog() {
     return only(Catalog.class, new Names());
+  }
+
+  @Override
+  public Rights rights() {
+    throw new AssertionError("a worker never asks for rights");
   }
 
   @Override

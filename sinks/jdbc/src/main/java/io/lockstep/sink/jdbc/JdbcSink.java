@@ -7,6 +7,7 @@ import io.lockstep.api.batch.Outcome;
 import io.lockstep.api.ledger.DeadLetters;
 import io.lockstep.api.ledger.Ledger;
 import io.lockstep.api.table.Catalog;
+import io.lockstep.api.table.Rights;
 import java.util.function.Function;
 
 /** A sink put together from the shared parts and one database's own. */
@@ -14,6 +15,7 @@ public final class JdbcSink implements Sink {
   private final Transactions transactions;
   private final Ledger ledger;
   private final Catalog catalog;
+  private final Rights rights;
   private final Committer committer;
   private final JdbcDeadLetters deadLetters;
   private final AuditDialect audits;
@@ -25,9 +27,11 @@ public final class JdbcSink implements Sink {
       LedgerDialect dialect,
       AuditDialect audits,
       Catalog catalog,
+      Rights rights,
       Function<Transaction, BatchWriter> writers) {
     this.transactions = transactions;
     this.catalog = catalog;
+    this.rights = rights;
     Letters letters = new Letters(pipeline, dialect);
     ledger = new JdbcLedger(pipeline, transactions, dialect, letters);
     committer = new Committer(transactions, letters, writers);
@@ -44,6 +48,11 @@ public final class JdbcSink implements Sink {
   @Override
   public Catalog catalog() {
     return catalog;
+  }
+
+  @Override
+  public Rights rights() {
+    return rights;
   }
 
   @Override

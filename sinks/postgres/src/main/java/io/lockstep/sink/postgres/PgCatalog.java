@@ -88,13 +88,16 @@ final class PgCatalog implements Catalog {
   }
 
   private static String fullName(Connection connection, TableName name) throws SQLException {
-    String schema =
-        name.schema() != null
-            ? Names.fold(name.schema())
-            : Sql.query(connection, DEFAULT_SCHEMA, row -> row.getString(1)).stream()
-                .findFirst()
-                .orElse("public");
-    return Names.quote(schema) + "." + Names.quote(Names.fold(name.table()));
+    return Names.quote(schemaFor(connection, name)) + "." + Names.quote(Names.fold(name.table()));
+  }
+
+  /** The schema that a table of this name would be created in. */
+  static String schemaFor(Connection connection, TableName name) throws SQLException {
+    return name.schema() != null
+        ? Names.fold(name.schema())
+        : Sql.query(connection, DEFAULT_SCHEMA, row -> row.getString(1)).stream()
+            .findFirst()
+            .orElse("public");
   }
 
   @Override

@@ -54,6 +54,7 @@ public final class PostgresProvider implements SinkProvider {
         new PgLedgerDialect(),
         new PgAudit(sessions),
         new PgCatalog(transactions),
+        new PgRights(transactions),
         transaction -> new PgBatchWriter(pipeline, transaction, sessions));
   }
 }

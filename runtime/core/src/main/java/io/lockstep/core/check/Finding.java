@@ -1,0 +1,29 @@
+package io.lockstep.core.check;
+
+import io.lockstep.api.problem.ProblemException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that a probe found.
+ *
+ * @param topic null if it is about the whole pipeline
+ * @param failure what a worker would meet, or what cut the probe short; it has one problem
+ */
+public record Finding(
+    Probe probe,
+    @Nullable String topic,
+    Result result,
+    String text,
+    @Nullable ProblemException failure) {
+
+  public enum Result {
+    OK,
+    PROBLEM,
+    /** Nothing is known either way. */
+    UNCHECKED
+  }
+
+  public @Nullable String remedy() {
+    return failure == null ? null : failure.problem().remedy();
+  }
+}

@@ -1,0 +1,196 @@
+package io.lockstep.sink.postgres;
+
+import io.lockstep.api.batch.Action;
+import io.lockstep.api.batch.Target;
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.api.table.Rights;
+import io.lockstep.api.table.Table;
+import io.lockstep.api.table.TableName;
+import io.lockstep.sink.jdbc.Sql;
+import io.lockstep.sink.jdbc.Transactions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Asks the system catalogs what the login may do. */
+final class PgRights implements Rights {
+  private static final Map<String, String> BOOKKEEPING =
+      new TreeMap<>(
+          Map.of(
+              "schema_version", "SELECT",
+              "pipelines", "SELECT,INSERT",
+              "offset_moves", "SELECT,INSERT",
+              "processed_offsets", "SELECT,INSERT,UPDATE",
+              "dead_letters", "SELECT,INSERT,UPDATE,DELETE",
+              "settled_letters", "SELECT,INSERT,UPDATE,DELETE"));
+
+  /** Keeps those of some objects' wanted rights that are not held. */
+  private static final String MISSING =
+      """
+      SELECT string_agg(wanted, ', '), name, quote_ident(current_user)
+      FROM (%s) AS object(oid, name), unnest(string_to_array(?, ',')) AS wanted
+      WHERE NOT has_%s_privilege(oid, wanted) GROUP BY name ORDER BY name""";
+
+  private static final String RELATIONS =
+      "SELECT oid, format('%s.%I', relnamespace::regnamespace, relname) FROM pg_class WHERE ";
+  private static final String SCHEMAS = "SELECT oid, quote_ident(nspname) FROM pg_namespace WHERE ";
+
+  /** The objects that a right is asked of. Each query takes one parameter. */
+  private enum Subject {
+    DATABASE("DATABASE", "SELECT oid, quote_ident(datname) FROM pg_database WHERE datname = ?"),
+    SCHEMA("SCHEMA", SCHEMAS + "nspname = ?"),
+    SCHEMA_OF_TABLE("SCHEMA", SCHEMAS + "oid = (SELECT relnamespace FROM pg_class WHERE oid = ?)"),
+    TABLE("TABLE", RELATIONS + "oid = ?"),
+    BOOKKEEPING_TABLE(
+        "TABLE", RELATIONS + "relname = ? AND relnamespace = 'lockstep'::regnamespace"),
+    // OFFSET keeps the right from being asked of what is no sequence.
+    SEQUENCES_OF_DEFAULTS(
+        "SEQUENCE",
+        RELATIONS
+            + """
+            relkind = 'S' AND oid IN (
+              SELECT refobjid FROM pg_depend JOIN pg_attrdef d ON d.oid = objid
+              WHERE classid = 'pg_attrdef'::regclass AND refclassid = 'pg_class'::regclass
+                AND adrelid = ?) OFFSET 0""");
+
+    private final String kind;
+    private final String query;
+
+    Subject(String kind, String query) {
+      this.kind = kind;
+      this.query = query;
+    }
+  }
+
+  private final Transactions transactions;
+
+  PgRights(Transactions transactions) {
+    this.transactions = transactions;
+  }
+
+  @Override
+  public List<Problem> missingForBookkeeping() {
+    return transactions.onTable(null, PgRights::bookkeeping);
+  }
+
+  private static List<Problem> bookkeeping(Connection connection) throws SQLException {
+    List<Problem> problems = new ArrayList<>();
+    if (text(connection, "SHOW transaction_read_only").equals("on")) {
+      problems.add(
+          new Problem(
+              "the database is read-only for this login",
+              "Make it writable, or point connection.url at the primary"));
+    }
+    String schema = PgLedgerDialect.SCHEMA;
+    if (!schemaExists(connection, schema)) {
+      String database = text(connection, "SELECT current_database()");
+      problems.addAll(missing(connection, "CREATE", Subject.DATABASE, database));
+    } else if (!new PgLedgerDialect().exists(connection, "schema_version")) {
+      problems.addAll(missing(connection, "USAGE,CREATE", Subject.SCHEMA, schema));
+    } else {
+      problems.addAll(missing(connection, "USAGE", Subject.SCHEMA, schema));
+      for (Map.Entry<String, String> table : BOOKKEEPING.entrySet()) {
+        problems.addAll(
+            missing(connection, table.getValue(), Subject.BOOKKEEPING_TABLE, table.getKey()));
+      }
+    }
+    return problems;
+  }
+
+  @Override
+  public List<Problem> missingToCreate(TableName table) {
+    return transactions.onTable(
+        table.toString(),
+        connection -> {
+          String schema = PgCatalog.schemaFor(connection, table);
+          if (schemaExists(connection, schema)) {
+            return missing(connection, "USAGE,CREATE", Subject.SCHEMA, schema);
+          }
+          String user = text(connection, "SELECT quote_ident(current_user)");
+          return List.of(
+              new Problem(
+                  "the schema of table " + table + " does not exist",
+                  "Run: CREATE SCHEMA " + Names.quote(schema) + " AUTHORIZATION " + user));
+        });
+  }
+
+  @Override
+  public List<Problem> missingToAddColumns(Table table) {
+    return transactions.onTable(
+        table.name(),
+        connection ->
+            Sql.query(
+                connection,
+                "SELECT quote_ident(current_user) FROM pg_class"
+                    + " WHERE oid = ? AND NOT pg_has_role(relowner, 'USAGE')",
+                row ->
+                    new Problem(
+                        "only the owner of " + table.name() + " may add columns to it",
+                        "Run: ALTER TABLE " + table.name() + " OWNER TO " + row.getString(1)),
+                ((PgTable) table).oid()));
+  }
+
+  @Override
+  public List<Problem> missingToWrite(Target target, Set<Action> actions) {
+    if (target.mode() == WriteMode.SQL) {
+      return List.of(); // The server held the statement against the rights when it was declared.
+    }
+    long oid = PgTable.of(target).oid();
+    return transactions.onTable(
+        target.table().name(),
+        connection -> {
+          List<Problem> problems =
+              new ArrayList<>(missing(connection, "USAGE", Subject.SCHEMA_OF_TABLE, oid));
+          problems.addAll(missing(connection, wanted(target.mode(), actions), Subject.TABLE, oid));
+          if (target.mode() != WriteMode.UPDATE) {
+            problems.addAll(missing(connection, "USAGE", Subject.SEQUENCES_OF_DEFAULTS, oid));
+          }
+          return problems;
+        });
+  }
+
+  private static String wanted(WriteMode mode, Set<Action> actions) {
+    List<String> rights = new ArrayList<>();
+    if (mode.needsKey() || actions.contains(Action.DELETE) || actions.contains(Action.MARK)) {
+      rights.add("SELECT");
+    }
+    if (mode != WriteMode.UPDATE) {
+      rights.add("INSERT");
+    }
+    if (mode.updatesRows() || actions.contains(Action.MARK)) {
+      rights.add("UPDATE");
+    }
+    if (actions.contains(Action.DELETE) || actions.contains(Action.TRUNCATE)) {
+      rights.add("DELETE");
+    }
+    return String.join(",", rights);
+  }
+
+  private static List<Problem> missing(
+      Connection connection, String rights, Subject subject, Object which) throws SQLException {
+    return Sql.query(
+        connection,
+        MISSING.formatted(subject.query, subject.kind),
+        row -> {
+          String right = row.getString(1) + " ON " + subject.kind + " " + row.getString(2);
+          String user = row.getString(3);
+          return new Problem(
+              "user " + user + " lacks " + right, "Run: GRANT " + right + " TO " + user);
+        },
+        which,
+        rights);
+  }
+
+  private static boolean schemaExists(Connection connection, String name) throws SQLException {
+    return !Sql.query(connection, Subject.SCHEMA.query, row -> true, name).isEmpty();
+  }
+
+  private static String text(Connection connection, String query) throws SQLException {
+    return Sql.query(connection, query, row -> row.getString(1)).get(0);
+  }
+}
