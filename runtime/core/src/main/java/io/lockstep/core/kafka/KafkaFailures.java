@@ -3,8 +3,9 @@ package io.lockstep.core.kafka;
 import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.api.problem.Outage;
 import io.lockstep.api.problem.ProblemException;
-import java.io.IOException;
+import java.io.File;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.common.KafkaException;
@@ -17,9 +18,11 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** The one place that says what a Kafka client's exception means to a user. */
 public final class KafkaFailures {
+  private final Map<String, String> kafka;
   private final String cluster;
 
   public KafkaFailures(Map<String, String> kafka) {
+    this.kafka = kafka;
     cluster = "Kafka at " + kafka.get(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG);
   }
 
@@ -33,8 +36,8 @@ public final class KafkaFailures {
         throw new Outage(
             cluster + " cannot be reached: no host name resolves", "Check bootstrap.servers");
       }
-      // A parser's message may quote a piece of sasl.jaas.config; a file's names only the file.
-      String detail = root instanceof IOException ? root.toString() : root.getClass().getName();
+      // Messages quote pieces of sasl.jaas.config, or a key that was given in place of its file.
+      String detail = unreadableFile().orElse(root.getClass().getName());
       throw new Misconfiguration(
           "no client for " + cluster + " can be made (" + detail + ")",
           "Check the kafka.* settings, above all kafka.sasl.jaas.config and the kafka.ssl.* files");
@@ -63,6 +66,14 @@ public final class KafkaFailures {
           "Check that it is up, and bootstrap.servers and kafka.security.protocol");
     }
     return new Outage(cluster + " failed: " + rootOf(failure), "Look into the brokers' logs");
+  }
+
+  private Optional<String> unreadableFile() {
+    return kafka.entrySet().stream()
+        .filter(
+            key -> key.getKey().endsWith("store.location") && !new File(key.getValue()).canRead())
+        .map(key -> "kafka." + key.getKey() + " names no file that can be read")
+        .findFirst();
   }
 
   private static String denied(Throwable failure) {

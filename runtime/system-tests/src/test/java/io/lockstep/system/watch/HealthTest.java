@@ -40,9 +40,11 @@ class HealthTest {
     Watched watched = Watched.start(pipeline);
     watched.awaitMetric("dead_letters_in_a_row", 999);
     watched.awaitHealth(200, "\"ready\":true");
+    pipeline.run("status").succeeds().neverSays("all became dead letters");
 
     pipeline.produce("broken");
     watched.awaitHealth(503, "the last 1000 records all became dead letters");
+    pipeline.run("status").says("the last 1000 records all became dead letters");
 
     pipeline.produce("{\"id\": 1}");
     watched.awaitHealth(200, "\"ready\":true");

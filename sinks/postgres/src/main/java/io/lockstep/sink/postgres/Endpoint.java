@@ -28,10 +28,14 @@ record Endpoint(String address, String database, String user) {
         url.getProperty("user", requireNonNullElse(login.user(), System.getProperty("user.name")));
     return new Endpoint(
         IntStream.range(0, hosts.length)
-            .mapToObj(i -> hosts[i] + ":" + ports[i])
+            .mapToObj(i -> hosts[i].replaceFirst("(?s)[;&=].*", "...") + ":" + ports[i])
             .collect(joining(",")),
-        // Options joined with a wrong character, a password among them, end up in the name.
-        url.getProperty("PGDBNAME", user).replaceFirst("(?s)[;&=].*", "..."),
-        user.replaceFirst("(?s)[;?].*", "..."));
+        shown(url.getProperty("PGDBNAME", user)),
+        shown(user));
+  }
+
+  /** A password or options joined on with a wrong character end up in the name. */
+  private static String shown(String name) {
+    return name.replaceFirst("(?s)[;&=?:].*", "...");
   }
 }
