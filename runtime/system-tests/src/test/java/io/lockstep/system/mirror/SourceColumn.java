@@ -89,9 +89,9 @@ record SourceColumn(String name, String type, List<String> samples) {
         : samples.get(random.nextInt(samples.size())).replace("SALT", "-" + random.nextInt());
   }
 
-  /** PostgreSQL's text for the value. A created table holds an array of JSON as one JSON value. */
+  /** PostgreSQL's text for the value. */
   String text() {
-    return (type.equals("jsonb[]") ? "to_jsonb(" + name + ")" : name + "::" + type) + "::text";
+    return name + "::" + type + "::text";
   }
 
   String definition() {

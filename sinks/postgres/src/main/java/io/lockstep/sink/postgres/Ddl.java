@@ -81,7 +81,7 @@ final class Ddl {
   /** Arrays of arrays may be ragged, which PostgreSQL's are not. */
   private static String array(ColumnType element) {
     return switch (element.family()) {
-      case ARRAY, JSON, MAP -> "jsonb";
+      case ARRAY, MAP -> "jsonb";
       default -> type(element) + "[]";
     };
   }

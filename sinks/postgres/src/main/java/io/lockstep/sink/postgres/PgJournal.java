@@ -128,7 +128,7 @@ record PgJournal(Connection connection, PgTable table, List<JournalColumn> colum
   }
 
   private static PgColumn own(String name, String type, ColumnType kind) {
-    return column(name, new PgType(0, type, -1, false, kind, Scalar.of(type), null, ','));
+    return column(name, new PgType(0, type, -1, false, kind, Scalar.of(type), null, ',', "="));
   }
 
   private static PgColumn column(String name, PgType type) {

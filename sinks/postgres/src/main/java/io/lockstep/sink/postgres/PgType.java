@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param domain whether a domain adds rules of its own
  * @param codec null where values travel as text
  * @param delimiter what separates values of this type in an array's text
+ * @param equality the operator that compares keys, found even where its extension is off the search
+ *     path
  */
 record PgType(
     long oid,
@@ -22,7 +24,8 @@ record PgType(
     ColumnType type,
     @Nullable Codec codec,
     @Nullable PgType element,
-    char delimiter) {
+    char delimiter,
+    String equality) {
 
   /**
    * Whether an explicit cast to the column's full type could cut a value instead of refusing it.

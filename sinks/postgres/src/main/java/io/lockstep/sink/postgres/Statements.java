@@ -134,9 +134,12 @@ record Statements(Target target, PgTable table, Shape shape) {
   private String hasKey() {
     return target.key().isEmpty() || !target.key().stream().allMatch(shape::names)
         ? "false"
-        : target.key().stream()
-            .map(column -> "t." + table.column(column).quoted() + " = " + Source.value(column))
-            .collect(joining(" AND "));
+        : target.key().stream().map(this::matches).collect(joining(" AND "));
+  }
+
+  private String matches(int column) {
+    PgColumn key = table.column(column);
+    return "t." + key.quoted() + " " + key.type().equality() + " " + Source.value(column);
   }
 
   /** A missing version is lower than every other. */

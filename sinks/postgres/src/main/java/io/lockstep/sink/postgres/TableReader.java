@@ -34,13 +34,14 @@ final class TableReader {
       FROM pg_class WHERE oid = ?""";
 
   // A view's column may have a default in the table below, and one that is an expression over that
-  // table's columns cannot be written.
+  // table's columns cannot be written. A row trigger before insert (type 7) may fill any column.
   private static final String COLUMNS =
       """
       SELECT a.attname, a.atttypid, a.atttypmod, format_type(a.atttypid, a.atttypmod) AS type_name,
         a.attnotnull OR t.typnotnull OR EXISTS (SELECT FROM pg_attribute p
           WHERE p.attrelid = ANY (reach) AND p.attname = a.attname AND p.attnotnull) AS not_null,
-        a.attnotnull OR t.typnotnull AS surely_not_null,
+        a.attnotnull AND NOT EXISTS (SELECT FROM pg_trigger
+          WHERE tgrelid = ANY (reach) AND tgtype & 7 = 7) OR t.typnotnull AS surely_not_null,
         a.atthasdef OR a.attidentity <> '' OR t.typdefaultbin IS NOT NULL OR c.relkind = 'v'
           AS has_default,
         a.attgenerated <> '' OR c.relkind = 'v'

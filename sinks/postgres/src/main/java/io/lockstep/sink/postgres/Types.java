@@ -17,13 +17,16 @@ final class Types {
         SELECT atttypid FROM pg_attribute WHERE attrelid = ? AND attnum > 0
         UNION
         SELECT unnest(ARRAY[t.typbasetype, t.typelem,
-                            (SELECT rngsubtype FROM pg_range WHERE rngtypid = t.oid)])
+                            (SELECT rngsubtype FROM pg_range WHERE t.oid IN (rngtypid, rngmultitypid))])
         FROM used JOIN pg_type t USING (oid))
       SELECT t.oid, format_type(t.oid, -1), t.typtype, t.typtypmod, t.typdelim,
         coalesce(nullif(t.typbasetype, 0),
                  (SELECT oid FROM pg_type WHERE oid = t.typelem AND typarray = t.oid),
-                 (SELECT rngsubtype FROM pg_range WHERE rngtypid = t.oid), 0),
-        t.typname
+                 (SELECT rngsubtype FROM pg_range WHERE t.oid IN (rngtypid, rngmultitypid)), 0),
+        t.typname,
+        coalesce((SELECT format('OPERATOR(%s.=)', oprnamespace::regnamespace) FROM pg_operator
+                  WHERE oprname = '=' AND oprleft = t.oid AND oprright = t.oid
+                    AND oprnamespace = t.typnamespace), '=')
       FROM pg_type t WHERE t.oid = ANY (ARRAY(SELECT oid FROM used))""";
 
   /** The catalog counts a value's header into these limits. */
@@ -36,7 +39,8 @@ final class Types {
       int modifier,
       char delimiter,
       long inner,
-      String bareName) {}
+      String bareName,
+      String equality) {}
 
   private final Map<Long, Entry> entries = new HashMap<>();
 
@@ -52,7 +56,8 @@ final class Types {
                     row.getInt(4),
                     row.getString(5).charAt(0),
                     row.getLong(6),
-                    row.getString(7)),
+                    row.getString(7),
+                    row.getString(8)),
             relation)
         .forEach(entry -> entries.put(entry.oid(), entry));
   }
@@ -72,7 +77,7 @@ final class Types {
     PgType element = null;
     ColumnType type;
     Codec codec = null;
-    if (entry.kind().equals("r")) {
+    if (entry.kind().equals("r") || entry.kind().equals("m")) {
       type = ColumnType.rangeOf(resolve(entry.inner(), -1).type());
     } else if (entry.inner() != 0) {
       element = resolve(entry.inner(), modifier);
@@ -85,7 +90,16 @@ final class Types {
       type = ColumnType.of(Family.OTHER);
       codec = entry.kind().equals("e") ? Scalar.TEXT : null;
     }
-    return new PgType(oid, entry.name(), modifier, domain, type, codec, element, entry.delimiter());
+    return new PgType(
+        oid,
+        entry.name(),
+        modifier,
+        domain,
+        type,
+        codec,
+        element,
+        entry.delimiter(),
+        entry.equality());
   }
 
   private static ColumnType describe(String name, int modifier) {
