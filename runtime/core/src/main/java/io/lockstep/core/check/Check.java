@@ -51,7 +51,8 @@ public final class Check {
     findings.run(
         Probe.RIGHTS,
         null,
-        notes -> notes.okUnless(database.get().missingRights(), "the bookkeeping can be kept"));
+        notes ->
+            notes.okUnless(database.get().missingRights(), "none is missing for the bookkeeping"));
     Known known =
         new Known(
             settings,

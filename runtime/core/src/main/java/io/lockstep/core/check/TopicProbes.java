@@ -43,11 +43,9 @@ record TopicProbes(Known known, String topic, Supplier<Map<Partition, Long>> sta
     Optional<Preview> sampled = Findings.ifAnswered(preview);
     sampled.ifPresent(previews);
     boolean grows = sampled.map(Preview::ddl).isPresent();
-    findings.run(Probe.RIGHTS, topic, notes -> rights(notes, target.get(), grows));
-    findings.run(
-        Probe.WRITE_PATH,
-        topic,
-        notes -> notes.ok(target.get().map(catalog()::explain).orElse("chosen with the table")));
+    Supplier<Boolean> allowed =
+        findings.ask(Probe.RIGHTS, topic, notes -> rights(notes, target.get(), grows));
+    findings.run(Probe.WRITE_PATH, topic, notes -> writePath(notes, target.get(), allowed.get()));
   }
 
   private Optional<Table> table(Notes notes) {
@@ -134,19 +132,27 @@ record TopicProbes(Known known, String topic, Supplier<Map<Partition, Long>> sta
         catalog.statement());
   }
 
-  private void rights(Notes notes, Optional<Target> target, boolean grows) {
+  private boolean rights(Notes notes, Optional<Target> target, boolean grows) {
     Rights rights = known.sink().get().rights();
-    if (target.isEmpty()) {
-      notes.okUnless(
-          settings().autoCreate() ? rights.missingToCreate(settings().table()) : List.of(),
-          settings().autoCreate() ? "the table can be created" : "none is needed without a table");
-      return;
+    List<Problem> missing = new ArrayList<>();
+    if (target.isPresent()) {
+      missing.addAll(rights.missingToWrite(target.get(), actions()));
+      if (grows) {
+        missing.addAll(rights.missingToAddColumns(target.get().table()));
+      }
+    } else if (settings().autoCreate()) {
+      missing.addAll(rights.missingToCreate(settings().table()));
     }
-    List<Problem> missing = new ArrayList<>(rights.missingToWrite(target.get(), actions()));
-    if (grows) {
-      missing.addAll(rights.missingToAddColumns(target.get().table()));
+    notes.okUnless(missing, "none is missing for the table");
+    return missing.isEmpty();
+  }
+
+  /** Without the rights, the sink would only report them again. */
+  private void writePath(Notes notes, Optional<Target> target, boolean allowed) {
+    if (!allowed) {
+      throw new Findings.Unanswered(Probe.RIGHTS);
     }
-    notes.okUnless(missing, "rows can be written");
+    notes.ok(target.map(catalog()::explain).orElse("chosen with the table"));
   }
 
   private Set<Action> actions() {

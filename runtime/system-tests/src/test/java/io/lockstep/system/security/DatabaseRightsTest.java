@@ -12,9 +12,12 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class DatabaseRightsTest {
   @AutoClose private final Pipeline pipeline = new Pipeline().set("workers", 1);
   private final String user = "\"App " + pipeline.name() + "\"";
@@ -100,6 +103,7 @@ class DatabaseRightsTest {
 
   private void pasteRemediesAndRun() {
     Result report = pipeline.run("check", "--json").exits(1);
+    assertThat(report.out()).doesNotContain("\"problem\",\"probe\":\"write_path");
     report.json().findValuesAsText("remedy").stream()
         .filter(remedy -> remedy.startsWith("Run: "))
         .forEach(remedy -> pipeline.sql(remedy.substring("Run: ".length())));

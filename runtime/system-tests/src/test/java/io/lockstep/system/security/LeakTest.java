@@ -23,11 +23,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plants a secret, provokes errors, and looks for it in all that Lockstep shows or notes. */
+@Execution(ExecutionMode.CONCURRENT)
 class LeakTest {
   static final String SECRET = "zq7hunter";
   private static final String NUMBER = "73914682";

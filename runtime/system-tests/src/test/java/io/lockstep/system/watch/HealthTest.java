@@ -7,7 +7,10 @@ import io.lockstep.system.support.Patience;
 import io.lockstep.system.support.Pipeline;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
+@Execution(ExecutionMode.CONCURRENT)
 class HealthTest {
   @AutoClose private final Pipeline pipeline = new Pipeline().sql("CREATE TABLE t (id int)");
 
