@@ -4,7 +4,9 @@ import io.lockstep.api.problem.Problem;
 import io.micrometer.core.instrument.Clock;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,9 +21,12 @@ public final class Notices {
   /** How often a matter may end and come back before it, too, waits for the ten minutes. */
   private static final int MOST_RETURNS = 3;
 
+  private static final int MOST_NEWS = 10_000;
+
   private record Notice(long at, int returns, boolean ended) {}
 
   private final Clock clock;
+  private final Set<String> told = new HashSet<>();
   private final Map<String, Notice> notices = new HashMap<>();
 
   public Notices(Clock clock) {
@@ -36,6 +41,16 @@ public final class Notices {
   /** Logs an outage, whose cause is the matter. Stopped partitions cannot crowd it out. */
   public void waiting(Problem outage) {
     warn(outage.cause(), "Waiting, as " + outage, 2 * MOST_MATTERS);
+  }
+
+  /** Logs news that every worker may come upon, and come upon again. */
+  public synchronized void once(String news) {
+    if (told.size() == MOST_NEWS) {
+      told.clear();
+    }
+    if (told.add(news)) {
+      LOG.info("{}", news);
+    }
   }
 
   /** Logs that an outage is over. */

@@ -21,9 +21,16 @@ public record Position(
     long badRun) {
   public static final int NO_EPOCH = -1;
 
+  private static final long LONG_BAD_RUN = 1_000;
+
   /** A partition's first position. */
   public static Position start(Partition partition, String topicId, long offset) {
     return new Position(partition, topicId, 0, offset, NO_EPOCH, null, 0);
+  }
+
+  /** Whether so many dead letters came in a row that a setting is more likely wrong than they. */
+  public boolean endsLongBadRun() {
+    return badRun >= LONG_BAD_RUN;
   }
 
   /** The position after a batch. */

@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** This process's share of the pipeline at one moment. Health, metrics and the page all tell it. */
 record View(List<WorkerStatus> workers, Optional<Problem> trouble, Map<Partition, Lag> lags) {
-  /** So many dead letters in a row are more likely a wrong setting than wrong records. */
-  static final long LONG_BAD_RUN = 1_000;
-
   /** A worker's turn takes a second at most, whatever the servers do. */
   static final Duration STUCK_AFTER = Duration.ofMinutes(1);
 
@@ -81,7 +78,7 @@ record View(List<WorkerStatus> workers, Optional<Problem> trouble, Map<Partition
     if (hold != null) {
       return hold.message();
     }
-    return badRun(partition) < LONG_BAD_RUN
+    return partition.stored() == null || !partition.stored().endsLongBadRun()
         ? null
         : ("%s: the last %s records all became dead letters, which points to a wrong setting."
                 + " See why: lockstep dead-letters list FILE")

@@ -8,16 +8,27 @@ import io.lockstep.api.ledger.RecordId;
 import io.lockstep.api.problem.Fault;
 import io.lockstep.api.problem.Problem;
 import java.time.Duration;
+import java.util.Optional;
 
 /** The words for each reason that a partition waits: where, why and what to do. */
-final class Holds {
+public final class Holds {
+  private static final String OR_TAKE = " Or set this record aside: ";
+
   private Holds() {}
 
   static Hold badRecord(RecordId record, Fault fault) {
     return new Hold(
         Reason.BAD_RECORD,
-        "%s: %s Or set this record aside: %s"
-            .formatted(record, fault, command("dead-letters take", record.partition())));
+        record + ": " + fault + OR_TAKE + command("dead-letters take", record.partition()));
+  }
+
+  /** The error for the record's dead letter, if it is that record which the hold speaks of. */
+  public static Optional<String> errorOf(RecordId record, Hold hold) {
+    String message = hold.message();
+    int advice = message.lastIndexOf(OR_TAKE);
+    return message.startsWith(record + ": ")
+        ? Optional.of(advice < 0 ? message : message.substring(0, advice))
+        : Optional.empty();
   }
 
   static Hold obstacle(Partition partition, Problem problem) {

@@ -7,6 +7,7 @@ import java.io.File;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import javax.security.auth.login.LoginException;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -40,7 +41,9 @@ public final class KafkaFailures {
       String detail = unreadableFile().orElse(root.getClass().getName());
       throw new Misconfiguration(
           "no client for " + cluster + " can be made (" + detail + ")",
-          "Check the kafka.* settings, above all kafka.sasl.jaas.config and the kafka.ssl.* files");
+          root instanceof LoginException
+              ? "Check kafka.sasl.jaas.config, and that its login module's jar is in the folder extra"
+              : "Check the kafka.* settings, above all kafka.sasl.jaas.config and the kafka.ssl.* files");
     }
   }
 

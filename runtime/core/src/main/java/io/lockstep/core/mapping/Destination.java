@@ -17,28 +17,28 @@ import io.lockstep.core.settings.TopicSettings.Envelope;
 import io.lockstep.core.settings.TopicSettings.OwnSql;
 import io.lockstep.core.settings.Topics;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One topic's table: what is known of it, how fresh that is, and the changes made to it. */
 final class Destination {
-  private static final Logger LOG = LoggerFactory.getLogger(RecordMapper.class);
 
   private final String topic;
   private final TopicSettings settings;
   private final Catalog catalog;
   private final Ledger ledger;
+  private final Consumer<String> news;
   private final Growth growth;
   private @Nullable Plan plan;
   private boolean fresh;
-  private boolean explained;
 
-  Destination(String topic, TopicSettings settings, Catalog catalog, Ledger ledger) {
+  Destination(
+      String topic, TopicSettings settings, Catalog catalog, Ledger ledger, Consumer<String> news) {
     this.topic = topic;
     this.settings = settings;
     this.catalog = catalog;
     this.ledger = ledger;
+    this.news = news;
     this.growth = new Growth(settings, catalog);
   }
 
@@ -68,10 +68,6 @@ final class Destination {
   @Nullable Plan plan() {
     if (plan == null) {
       refresh();
-    }
-    if (plan != null && !explained) {
-      LOG.info("Topic {}: {}", topic, catalog.explain(plan.target()));
-      explained = true;
     }
     return plan;
   }
@@ -106,7 +102,7 @@ final class Destination {
   void apply(TableChange change) {
     String statement = catalog.preview(change);
     Table table = catalog.apply(change);
-    LOG.info("Topic {}: {}", topic, statement.replaceAll("\\p{Cc}+", " "));
+    tell(statement);
     forget();
     plan = planFor(table);
   }
@@ -129,7 +125,16 @@ final class Destination {
   }
 
   private @Nullable Plan planFor(@Nullable Table table) {
-    return table == null ? null : new Plan(table, settings, catalog);
+    if (table == null) {
+      return null;
+    }
+    Plan made = new Plan(table, settings, catalog);
+    tell(catalog.explain(made.target()));
+    return made;
+  }
+
+  private void tell(String what) {
+    news.accept("Topic " + topic + ": " + what.replaceAll("\\p{Cc}+", " "));
   }
 
   private static boolean alike(Table one, Table other) {

@@ -10,6 +10,7 @@ import io.lockstep.formats.Decoders;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Maps records by the settings of their topics. */
@@ -23,11 +24,19 @@ public final class RecordMapper implements Mapper {
   private final Settings settings;
   private final Catalog catalog;
   private final Ledger ledger;
+  private final Consumer<String> news;
   private final Incoming incoming;
   private final RowMemory memory;
   private final Map<String, Destination> destinations = new LinkedHashMap<>(16, 0.75f, true);
 
   public RecordMapper(Settings settings, Decoders decoders, Catalog catalog, Ledger ledger) {
+    this(settings, decoders, catalog, ledger, unheard -> {});
+  }
+
+  /** A mapper that tells {@code news} how each table is written, and each change made to one. */
+  public RecordMapper(
+      Settings settings, Decoders decoders, Catalog catalog, Ledger ledger, Consumer<String> news) {
+    this.news = news;
     this.settings = settings;
     this.catalog = catalog;
     this.ledger = ledger;
@@ -90,7 +99,7 @@ public final class RecordMapper implements Mapper {
   private Destination destination(String topic) {
     Destination destination = destinations.get(topic);
     if (destination == null) {
-      destination = new Destination(topic, settings.topic(topic), catalog, ledger);
+      destination = new Destination(topic, settings.topic(topic), catalog, ledger, news);
       destinations.put(topic, destination);
       if (destinations.size() > MAX_TOPICS) {
         destinations.remove(destinations.keySet().iterator().next());

@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
  * @param problems of the pipeline as a whole
  */
 public record Status(boolean begun, int workers, List<Row> rows, List<Problem> problems) {
-  /** So many dead letters in a row are more likely a wrong setting than wrong records. */
-  private static final long LONG_BAD_RUN = 1_000;
-
   /** What a partition is doing. */
   public enum State {
     NOT_STARTED,
@@ -144,7 +141,7 @@ public record Status(boolean begun, int workers, List<Row> rows, List<Problem> p
     }
 
     private static @Nullable String withBadRun(@Nullable String wait, Position at) {
-      if (at.badRun() < LONG_BAD_RUN) {
+      if (!at.endsLongBadRun()) {
         return wait;
       }
       return "the last %s records all became dead letters, which points to a wrong setting%s"

@@ -12,6 +12,7 @@ import io.lockstep.api.ledger.Span;
 import io.lockstep.api.ledger.Standing;
 import io.lockstep.api.problem.NeedsDecision;
 import io.lockstep.api.problem.Outage;
+import io.lockstep.core.commit.Holds;
 import io.lockstep.core.kafka.LogReader;
 import io.lockstep.core.log.Broker;
 import io.lockstep.core.log.Records;
@@ -19,13 +20,11 @@ import io.lockstep.core.log.Topic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Sets aside the record at which a partition has stopped, by a batch like any worker's. */
 public final class Taker {
-  /** How a hold's message goes on after the error, with advice that a letter has no use for. */
-  private static final String ADVICE = " Or set this record aside: ";
-
   private final Broker broker;
   private final Sink sink;
   private final LogReader reader;
@@ -48,9 +47,9 @@ public final class Taker {
       if (hold != null
           && hold.reason() == Hold.Reason.BAD_RECORD
           && selection.includes(at.partition())) {
-        ConsumerRecord<byte[], byte[]> record = held(at, hold);
-        int advice = hold.message().lastIndexOf(ADVICE);
-        String error = advice < 0 ? hold.message() : hold.message().substring(0, advice);
+        ConsumerRecord<byte[], byte[]> record = first(at).orElseThrow(() -> gone(at));
+        // It must be the record that the hold speaks of, and no other that has come to be first.
+        String error = Holds.errorOf(Records.id(record), hold).orElseThrow(() -> gone(at));
         if (commit(at, record, Records.deadLetter(record, error))) {
           taken.add(new Taken(Records.id(record), error));
         }
@@ -59,22 +58,24 @@ public final class Taker {
     return taken;
   }
 
-  /** The record that the hold speaks of, and no other that has come to be first since. */
-  private ConsumerRecord<byte[], byte[]> held(Position at, Hold hold) {
-    String name = at.partition().topic();
-    if (isStored(at)) {
-      long end =
-          Objects.requireNonNull(broker.stableEnds(List.of(at.partition())).get(at.partition()));
-      var first = reader.first(new Span(at.partition(), at.nextOffset(), end));
-      // As in a worker, only the id after the fetch tells which topic the record came from.
-      if (first.isPresent()
-          && hold.message().startsWith(Records.id(first.get()) + ": ")
-          && isStored(at)) {
-        return first.get();
-      }
+  private Optional<ConsumerRecord<byte[], byte[]>> first(Position at) {
+    if (!isStored(at)) {
+      return Optional.empty();
     }
-    throw new NeedsDecision(
-        "the record that stopped " + at.partition() + " is no longer in the topic " + name,
+    long end =
+        Objects.requireNonNull(broker.stableEnds(List.of(at.partition())).get(at.partition()));
+    // As in a worker, only the id after the fetch tells which topic the record came from.
+    return reader
+        .first(new Span(at.partition(), at.nextOffset(), end))
+        .filter(record -> isStored(at));
+  }
+
+  private static NeedsDecision gone(Position at) {
+    return new NeedsDecision(
+        "the record that stopped "
+            + at.partition()
+            + " is no longer in the topic "
+            + at.partition().topic(),
         "Start a worker, and see what it says: lockstep status FILE");
   }
 

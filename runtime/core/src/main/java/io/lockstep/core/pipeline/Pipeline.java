@@ -211,6 +211,6 @@ public final class Pipeline {
   }
 
   private Mapper mapper() {
-    return new RecordMapper(settings, decoders, sink.catalog(), sink.ledger());
+    return new RecordMapper(settings, decoders, sink.catalog(), sink.ledger(), notices::once);
   }
 }

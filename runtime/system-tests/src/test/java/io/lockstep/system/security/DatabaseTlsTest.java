@@ -28,21 +28,21 @@ class DatabaseTlsTest {
             + " (SELECT ssl::text FROM pg_stat_ssl WHERE pid = pg_backend_pid())",
         "ALTER TABLE t ALTER tls SET DEFAULT tls()");
     pipeline.produce("{\"id\": 1}");
-    refused(url);
+    refused(url, "TLS options");
 
     server.writeFile("server.crt", Files.readString(Identity.SERVER.certificate()));
     server.writeFile("server.key", Identity.SERVER.key());
     pipeline.sql("ALTER SYSTEM SET ssl = on", "SELECT pg_reload_conf()");
     Patience.await().until(() -> pipeline.rows("SHOW ssl").contains("on"));
-    refused(database.url() + verified + Identity.CLIENT.certificate());
-    refused(url.replace("127.0.0.1", "localhost"));
+    refused(database.url() + verified + Identity.CLIENT.certificate(), "TLS connection");
+    refused(url.replace("127.0.0.1", "localhost"), "TLS connection");
 
     pipeline.set("connection.url", url).catchUp().succeeds();
     assertThat(pipeline.rows("TABLE t")).containsExactly("1|true");
   }
 
-  private void refused(String url) {
-    assertThat(pipeline.set("connection.url", url).run("check").exits(1).out())
+  private void refused(String url, String words) {
+    assertThat(pipeline.set("connection.url", url).run("check").exits(1).says(words).out())
         .containsPattern("problem +database");
   }
 }

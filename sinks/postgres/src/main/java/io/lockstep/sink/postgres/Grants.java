@@ -2,11 +2,7 @@ package io.lockstep.sink.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.lockstep.api.batch.Target;
 import io.lockstep.api.problem.Problem;
-import io.lockstep.sink.jdbc.Sql;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,32 +17,6 @@ final class Grants {
   private static final String ROWS = "SELECT, INSERT, UPDATE, DELETE";
 
   private Grants() {}
-
-  /** What the user lacks of the rights that every write in the target's mode needs. */
-  static Optional<Problem> lacking(Connection connection, Target target) throws SQLException {
-    String needed =
-        switch (target.mode()) {
-          case INSERT, SQL -> "{INSERT}";
-          case INSERT_OR_IGNORE -> "{SELECT,INSERT}";
-          case UPDATE -> "{SELECT,UPDATE}";
-          case UPSERT, REPLACE -> "{SELECT,INSERT,UPDATE}";
-        };
-    String table = target.table().name();
-    return Sql.query(
-            connection,
-            "SELECT string_agg(needed, ', '), current_user FROM unnest(?::text[]) AS needed"
-                + " WHERE NOT has_table_privilege(?::text, needed) HAVING count(*) > 0",
-            row ->
-                new Problem(
-                    "user %s lacks %s on table %s"
-                        .formatted(row.getString(2), row.getString(1), table),
-                    "Run: GRANT %s ON %s TO %s"
-                        .formatted(row.getString(1), table, Names.quote(row.getString(2)))),
-            needed,
-            table)
-        .stream()
-        .findFirst();
-  }
 
   /** The server names the object only in its message, and these messages hold nothing else. */
   static Optional<Problem> missing(

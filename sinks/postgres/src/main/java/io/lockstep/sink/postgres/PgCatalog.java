@@ -1,7 +1,6 @@
 package io.lockstep.sink.postgres;
 
 import io.lockstep.api.batch.Target;
-import io.lockstep.api.batch.WriteMode;
 import io.lockstep.api.problem.Obstacle;
 import io.lockstep.api.table.Catalog;
 import io.lockstep.api.table.Column;
@@ -113,17 +112,8 @@ final class PgCatalog implements Catalog {
     return Names.cut(name);
   }
 
-  /** This is the one call that knows both the table and the mode, so it also tries the rights. */
   @Override
   public String explain(Target target) {
-    if (target.mode() != WriteMode.SQL) {
-      transactions
-          .onTable(target.table().name(), connection -> Grants.lacking(connection, target))
-          .ifPresent(
-              problem -> {
-                throw new Obstacle(problem);
-              });
-    }
     return Paths.explain(target);
   }
 }

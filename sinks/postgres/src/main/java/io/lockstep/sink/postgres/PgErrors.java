@@ -15,6 +15,7 @@ import io.lockstep.api.problem.Problem;
 import io.lockstep.sink.jdbc.Classifier;
 import io.lockstep.sink.jdbc.Verdict;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,6 +58,13 @@ final class PgErrors implements Classifier {
           "Let a policy admit it for {user}");
   private static final Rule WRAPAROUND =
       new Rule("", UNAVAILABLE, "{server} has run out of transaction ids", "Vacuum the database");
+
+  private static final Rule TLS =
+      new Rule(
+          "",
+          UNAVAILABLE,
+          "the TLS connection to {server} cannot be made",
+          "Check that its certificate is signed by the sslrootcert of connection.url, and names the host there");
 
   private static final List<Rule> RULES =
       List.of(
@@ -206,7 +214,7 @@ final class PgErrors implements Classifier {
     // Without a code, the pool or the driver has failed and the server has said nothing.
     String code = requireNonNullElse(error.getSQLState(), "08000");
     ServerErrorMessage report = report(error);
-    Rule rule = rule(code, report);
+    Rule rule = isAboutTls(error) ? TLS : rule(code, report);
     Map<String, String> words =
         Map.of(
             "server",
@@ -235,6 +243,12 @@ final class PgErrors implements Classifier {
       case "54000 GetNewTransactionId", "54000 GetNewMultiXactId" -> WRAPAROUND;
       default -> RULES.stream().filter(it -> code.startsWith(it.code())).findFirst().orElseThrow();
     };
+  }
+
+  /** The driver gives these the code of a lost connection, and words in the JVM's language. */
+  private static boolean isAboutTls(SQLException error) {
+    return Arrays.stream(requireNonNullElse(error.getNextException(), error).getStackTrace())
+        .anyMatch(frame -> frame.getClassName().startsWith("org.postgresql.ssl."));
   }
 
   /** Whether a user's function wrote the error, and may have put anything in any field. */

@@ -12,7 +12,6 @@ import io.lockstep.api.batch.WriteMode;
 import io.lockstep.api.ledger.DeadLetter;
 import io.lockstep.api.ledger.RecordId;
 import io.lockstep.api.problem.Misconfiguration;
-import io.lockstep.api.problem.Obstacle;
 import io.lockstep.api.table.Catalog;
 import io.lockstep.api.table.ColumnType;
 import io.lockstep.api.table.Family;
@@ -64,9 +63,6 @@ class DeploymentTest extends Fixture {
         "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA lockstep TO " + user);
     Feeder worker = new Feeder(limited);
     Changes row = worker.to("t", WriteMode.INSERT).row(Cell.ABSENT, 1);
-    assertThatThrownBy(() -> limited.catalog().explain(row.write().target()))
-        .isInstanceOf(Obstacle.class)
-        .hasMessageContaining("GRANT INSERT ON public.t");
     for (String missing : List.of("ON public.t", "ON SEQUENCE")) {
       String remedy = ((Outcome.Blocked) worker.commit(row)).problem().remedy();
       assertThat(remedy).contains(missing);
