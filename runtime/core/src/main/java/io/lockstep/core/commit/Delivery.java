@@ -28,6 +28,9 @@ public final class Delivery {
   /** This many failed tries mean no headway, beyond the two that it takes to stop a partition. */
   private static final int MOST_TRIES_WITHOUT_COMMIT = 1_000;
 
+  /** A record is copied several times on its way, so a process takes outsize ones in turn. */
+  private static final Object OUTSIZE_TURN = new Object();
+
   private final Settings settings;
   private final Broker broker;
   private final Sink sink;
@@ -44,6 +47,19 @@ public final class Delivery {
 
   /** Delivers the slices, or as much of them as it gets to before {@code givingUp} turns true. */
   public Report deliver(List<Slice> slices, BooleanSupplier givingUp) {
+    if (slices.stream().noneMatch(Slice::isOutsize)) {
+      return report(slices, givingUp);
+    }
+    synchronized (OUTSIZE_TURN) {
+      try {
+        return report(slices, givingUp);
+      } finally {
+        mapper.recycle();
+      }
+    }
+  }
+
+  private Report report(List<Slice> slices, BooleanSupplier givingUp) {
     try {
       Backlog backlog = new Backlog(fromStoredTopics(slices));
       drain(backlog, givingUp);

@@ -12,8 +12,17 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 public record Slice(
     Position from, List<ConsumerRecord<byte[], byte[]>> records, long end, int endEpoch) {
 
+  private static final int OUTSIZE_BYTES = 2 << 20;
+
   public Partition partition() {
     return from.partition();
+  }
+
+  /** Whether a record is so large that the heap cannot be trusted to hold several of its like. */
+  public boolean isOutsize() {
+    return records.stream()
+        .anyMatch(
+            record -> record.serializedKeySize() + record.serializedValueSize() > OUTSIZE_BYTES);
   }
 
   boolean isEmpty() {

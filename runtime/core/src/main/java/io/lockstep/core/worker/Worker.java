@@ -46,6 +46,7 @@ public final class Worker {
   private final Outages outages;
 
   private @Nullable Job job;
+  private boolean outsizeJob;
   private boolean joined;
   private long batchBytes;
   private long batchOpenedAt;
@@ -135,6 +136,7 @@ public final class Worker {
     } else {
       List<Lane> due = lanes.withSlices();
       List<Slice> slices = due.stream().map(Lane::take).toList();
+      outsizeJob = slices.stream().anyMatch(Slice::isOutsize);
       start(true, due, now, () -> writer.delivery().deliver(slices, () -> stopping));
     }
   }
@@ -155,6 +157,7 @@ public final class Worker {
 
   private void finish(Job done) {
     job = null;
+    outsizeJob = false;
     Report report = done.report().join();
     long now = clock.monotonicTime();
     if (report.outage() != null) {
@@ -198,7 +201,7 @@ public final class Worker {
 
   /** Records go straight to their lanes: no event may seek between a fetch and its arrival. */
   private void fetch(Duration wait) {
-    long room = batchBytes - lanes.bytes();
+    long room = outsizeJob ? 0 : batchBytes - lanes.bytes();
     boolean batchOpen = !lanes.withSlices().isEmpty();
     try {
       if (room > 0) {

@@ -35,7 +35,7 @@ class BoundsTest {
 
   @BeforeEach
   void runAsInstalled(TestInfo test) {
-    name = test.getTestMethod().orElseThrow().getName() + " " + test.getDisplayName();
+    name = test.getDisplayName();
     scene.pipeline.set("workers", 4).set("bad.records", "dead-letter");
     scene.pipeline.environment("LOCKSTEP_JAVA_OPTS", "-XX:+ExitOnOutOfMemoryError");
   }
@@ -68,12 +68,21 @@ class BoundsTest {
     expectDeadLetters(512, scene.spawn());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "zstd"})
+  void eightMegabyteRecordsForEveryWorker(String codec) {
+    scene.withTopic(4, Map.of("max.message.bytes", "9000000"));
+    scene.payments.aimAt(scene.pipeline.topic(), 4, codec);
+    send(1, 32, memo("a".repeat(8 * MEGABYTE)));
+    expectDeadLetters(0, scene.spawn());
+  }
+
   @Test
-  void recordsAtAndPastTheSizeLimit() {
-    scene.withTopic().payments.aimAt(scene.pipeline.topic(), Scene.PARTITIONS, "zstd");
-    send(1, 16, memo("a".repeat(16 * MEGABYTE)));
-    send(1, 16, memo("a".repeat(17 * MEGABYTE)));
-    expectDeadLetters(16, scene.spawn());
+  void recordsAtAndPastTheSizeLimitInOnePartition() {
+    scene.withTopic(1, Map.of()).payments.aimAt(scene.pipeline.topic(), 1, "zstd");
+    send(1, 4, memo("a".repeat(16 * MEGABYTE)));
+    send(1, 4, memo("a".repeat(17 * MEGABYTE)));
+    expectDeadLetters(4, scene.spawn());
   }
 
   @Test
