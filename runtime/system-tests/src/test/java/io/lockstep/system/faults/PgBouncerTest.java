@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -20,20 +19,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** PgBouncer in transaction mode, where each transaction may get another session. */
 @Tag("slow")
 class PgBouncerTest {
-  private static final String SETTINGS =
-      """
-      [databases]
-      * = host=%1$s port=%2$d
-      [pgbouncer]
-      listen_addr = %1$s
-      listen_port = %3$d
-      unix_socket_dir =
-      auth_type = scram-sha-256
-      auth_file = %4$s
-      pool_mode = transaction
-      server_round_robin = 1
-      """;
-
   @TempDir Path folder;
 
   @InEveryMode
@@ -67,7 +52,20 @@ class PgBouncerTest {
     Files.writeString(users, "\"%s\" \"%s\"\n".formatted(database.user(), database.password()));
     Path settings = folder.resolve("pgbouncer.ini");
     Files.writeString(
-        settings, String.format(Locale.ROOT, SETTINGS, Ports.HOST, database.port(), port, users));
+        settings,
+        """
+      [databases]
+      * = host=%1$s port=%2$s
+      [pgbouncer]
+      listen_addr = %1$s
+      listen_port = %3$s
+      unix_socket_dir =
+      auth_type = scram-sha-256
+      auth_file = %4$s
+      pool_mode = transaction
+      server_round_robin = 1
+      """
+            .formatted(Ports.HOST, database.port(), port, users));
     List<String> command = new ArrayList<>(List.of(program.get(), settings.toString()));
     if ("root".equals(System.getProperty("user.name"))) {
       command.add("--user=nobody");
