@@ -1,5 +1,7 @@
 package io.lockstep.sink.postgres;
 
+import io.lockstep.sink.jdbc.Buffer;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 

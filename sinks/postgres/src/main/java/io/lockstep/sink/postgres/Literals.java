@@ -1,5 +1,7 @@
 package io.lockstep.sink.postgres;
 
+import io.lockstep.sink.jdbc.Buffer;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.lockstep.api.value.Kind;

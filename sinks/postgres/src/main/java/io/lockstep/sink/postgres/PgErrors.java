@@ -1,5 +1,7 @@
 package io.lockstep.sink.postgres;
 
+import io.lockstep.sink.jdbc.Endpoint;
+
 import static io.lockstep.sink.jdbc.Verdict.Meaning.BLOCKED;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.FORBIDDEN;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.LOGIN_REFUSED;
@@ -201,8 +203,6 @@ final class PgErrors implements Classifier {
               "If it is write.sql, group the batch by key first"),
           new Rule("", ROW_BLOCKED, "{table} cannot be used{code}", SEE_LOG));
 
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
-
   private final Endpoint endpoint;
 
   PgErrors(Endpoint endpoint) {
@@ -215,21 +215,9 @@ final class PgErrors implements Classifier {
     String code = requireNonNullElse(error.getSQLState(), "08000");
     ServerErrorMessage report = report(error);
     Rule rule = isAboutTls(error) ? TLS : rule(code, report);
-    Map<String, String> words =
-        Map.of(
-            "server",
-            "the database at " + endpoint.address(),
-            "database",
-            endpoint.database(),
-            "user",
-            "user " + endpoint.user(),
-            "table",
-            table == null ? "a table of Lockstep's" : "table " + table,
-            "constraint",
-            report.getConstraint() == null || isRaised(report) ? "" : " " + report.getConstraint(),
-            "code",
-            " (SQLSTATE " + code + ")");
-    Problem problem = new Problem(fill(rule.cause(), words), fill(rule.remedy(), words));
+    String constraint = isRaised(report) ? null : report.getConstraint();
+    Problem problem =
+        endpoint.problem(rule.cause(), rule.remedy(), table, constraint, "SQLSTATE " + code);
     if (rule.meaning() == FORBIDDEN) {
       problem = Grants.missing(report, endpoint, table).orElse(problem);
     }
@@ -282,11 +270,5 @@ final class PgErrors implements Classifier {
     ServerErrorMessage report =
         first instanceof PSQLException server ? server.getServerErrorMessage() : null;
     return report == null ? new ServerErrorMessage("") : report;
-  }
-
-  private static String fill(String template, Map<String, String> words) {
-    return PLACEHOLDER
-        .matcher(template)
-        .replaceAll(match -> Matcher.quoteReplacement(requireNonNull(words.get(match.group(1)))));
   }
 }

@@ -1,5 +1,7 @@
 package io.lockstep.sink.postgres;
 
+import io.lockstep.sink.jdbc.AbortableSockets;
+
 import io.lockstep.api.Login;
 import io.lockstep.api.Sink;
 import io.lockstep.api.SinkProvider;
@@ -43,7 +45,7 @@ public final class PostgresProvider implements SinkProvider {
 
   static Sink open(String pipeline, Login login, int connections, Patience patience) {
     DRIVER_LOG.setLevel(Level.OFF);
-    PgErrors errors = new PgErrors(Endpoint.of(login));
+    PgErrors errors = new PgErrors(PgUrl.endpoint(login));
     Connector connector = new Connector(new org.postgresql.Driver(), login, DRIVER_DEFAULTS);
     PgSessions sessions = new PgSessions(patience);
     Transactions transactions =

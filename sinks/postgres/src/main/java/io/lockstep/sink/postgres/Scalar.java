@@ -1,5 +1,7 @@
 package io.lockstep.sink.postgres;
 
+import io.lockstep.sink.jdbc.Buffer;
+
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
 import java.util.Locale;

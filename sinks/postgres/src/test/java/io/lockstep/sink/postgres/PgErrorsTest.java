@@ -47,7 +47,7 @@ class PgErrorsTest {
     String fields =
         String.join("\0", "SERROR", "C" + code, "R" + routine, "Ms3cr3t", "Ds3cr3t", "Ws3cr3t", "");
     Verdict verdict =
-        new PgErrors(Endpoint.of(LOGIN))
+        new PgErrors(PgUrl.endpoint(LOGIN))
             .classify(new PSQLException(new ServerErrorMessage(fields)), "public.t");
 
     assertThat(verdict.meaning()).isEqualTo(meaning);

@@ -1,5 +1,7 @@
 package io.lockstep.sink.postgres;
 
+import io.lockstep.sink.jdbc.Endpoint;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -8,13 +10,11 @@ import io.lockstep.api.problem.Misconfiguration;
 import java.util.Properties;
 import java.util.stream.IntStream;
 
-/**
- * The parts of a login that messages may show.
- *
- * @param address {@code host:port}, or several with commas
- */
-record Endpoint(String address, String database, String user) {
-  static Endpoint of(Login login) {
+/** Reads a JDBC URL as PostgreSQL's driver does. */
+final class PgUrl {
+  private PgUrl() {}
+
+  static Endpoint endpoint(Login login) {
     Properties url = org.postgresql.Driver.parseURL(login.url(), null);
     if (url == null || login.url().split("\\?", 2)[0].contains("@")) {
       throw new Misconfiguration(

@@ -1,4 +1,4 @@
-package io.lockstep.sink.postgres;
+package io.lockstep.sink.jdbc;
 
 import io.lockstep.api.value.Values;
 import java.lang.invoke.MethodHandles;
@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Bytes on their way to the server, in network order. */
-final class Buffer {
+public final class Buffer {
   private static final VarHandle SHORT = view(short[].class);
   private static final VarHandle INT = view(int[].class);
   private static final VarHandle LONG = view(long[].class);
@@ -15,52 +15,52 @@ final class Buffer {
   private byte[] bytes;
   private int size;
 
-  Buffer(int capacity) {
+  public Buffer(int capacity) {
     bytes = new byte[capacity];
   }
 
-  void int8(int value) {
+  public void int8(int value) {
     int at = skip(1);
     bytes[at] = (byte) value;
   }
 
-  void int16(int value) {
+  public void int16(int value) {
     setInt16(skip(Short.BYTES), value);
   }
 
-  void int32(int value) {
+  public void int32(int value) {
     setInt32(skip(Integer.BYTES), value);
   }
 
-  void int64(long value) {
+  public void int64(long value) {
     int at = skip(Long.BYTES);
     LONG.set(bytes, at, value);
   }
 
-  void setInt16(int at, int value) {
+  public void setInt16(int at, int value) {
     SHORT.set(bytes, at, (short) value);
   }
 
-  void setInt32(int at, int value) {
+  public void setInt32(int at, int value) {
     INT.set(bytes, at, value);
   }
 
   /** Leaves room for a length, which {@link #endLength} fills in. */
-  int beginLength() {
+  public int beginLength() {
     return skip(Integer.BYTES);
   }
 
-  void endLength(int at) {
+  public void endLength(int at) {
     setInt32(at, size - at - Integer.BYTES);
   }
 
-  void bytesOf(Values values, int cell) {
+  public void bytesOf(Values values, int cell) {
     int length = values.length(cell);
     int at = skip(length);
     System.arraycopy(values.heap(), values.start(cell), bytes, at, length);
   }
 
-  void ascii(String text) {
+  public void ascii(String text) {
     for (int i = 0; i < text.length(); i++) {
       int8(text.charAt(i));
     }
@@ -71,7 +71,7 @@ final class Buffer {
    *
    * @param escapes for each byte, what follows the backslash that replaces it; 0 to leave it
    */
-  void escape(int from, byte[] escapes) {
+  public void escape(int from, byte[] escapes) {
     int end = size;
     int extra = 0;
     for (int i = from; i < end; i++) {
@@ -88,7 +88,7 @@ final class Buffer {
   }
 
   /** A table for {@link #escape}. */
-  static byte[] escapes(String characters, String replacements) {
+  public static byte[] escapes(String characters, String replacements) {
     byte[] table = new byte[256];
     for (int i = 0; i < characters.length(); i++) {
       table[characters.charAt(i)] = (byte) replacements.charAt(i);
@@ -97,7 +97,7 @@ final class Buffer {
   }
 
   /** Claims room, and returns where it starts. It may replace the array. */
-  int skip(int length) {
+  public int skip(int length) {
     int at = size;
     size += length;
     if (size > bytes.length) {
@@ -106,19 +106,19 @@ final class Buffer {
     return at;
   }
 
-  byte[] array() {
+  public byte[] array() {
     return bytes;
   }
 
-  byte[] copy() {
+  public byte[] copy() {
     return Arrays.copyOf(bytes, size);
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
-  void clear() {
+  public void clear() {
     size = 0;
   }
 

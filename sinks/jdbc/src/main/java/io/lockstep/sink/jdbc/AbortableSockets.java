@@ -1,4 +1,4 @@
-package io.lockstep.sink.postgres;
+package io.lockstep.sink.jdbc;
 
 import java.io.IOException;
 import java.net.InetAddress;
