@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * Names transactions, so that on the server a pipeline can tell its own from all others. A label is
  * ASCII and at most 63 characters long, whatever the pipeline's name.
  */
-final class Labels {
+public final class Labels {
   private static final String PROTECTED = "+";
 
   private final String prefix;
@@ -26,7 +26,13 @@ final class Labels {
     return prefix + process + "-" + count.incrementAndGet() + (isProtected ? PROTECTED : "");
   }
 
-  static boolean isProtected(String label) {
+  /** The part of a label that all of its pipeline's share. */
+  public static String prefixOf(String label) {
+    return label.substring(0, label.lastIndexOf(' ') + 1);
+  }
+
+  /** Whether the transaction may keep other workers waiting while it pauses. */
+  public static boolean isProtected(String label) {
     return label.endsWith(PROTECTED);
   }
 }

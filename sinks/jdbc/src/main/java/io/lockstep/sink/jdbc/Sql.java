@@ -18,6 +18,9 @@ public final class Sql {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** A driver may send all before it reads, so the answers must fit the socket's buffers. */
+  private static final int MAX_UNANSWERED = 1024;
+
   private Sql() {}
 
   public static <T> List<T> query(
@@ -53,11 +56,13 @@ public final class Sql {
       Function<T, List<? extends @Nullable Object>> parameters)
       throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (T item : items) {
-        bind(statement, parameters.apply(item));
-        statement.addBatch();
+      for (int from = 0; from < items.size(); from += MAX_UNANSWERED) {
+        for (T item : items.subList(from, Math.min(items.size(), from + MAX_UNANSWERED))) {
+          bind(statement, parameters.apply(item));
+          statement.addBatch();
+        }
+        statement.executeBatch();
       }
-      statement.executeBatch();
     }
   }
 

@@ -11,13 +11,16 @@ public final class Transaction {
 
   private final Connection connection;
   private final String label;
+  private final Sessions sessions;
   private boolean commitSent;
+  private boolean committed;
   private boolean cutOff;
   private boolean finished;
 
-  Transaction(Connection connection, String label) {
+  Transaction(Connection connection, String label, Sessions sessions) {
     this.connection = connection;
     this.label = label;
+    this.sessions = sessions;
   }
 
   /** The driver's own connection, not the pool's wrapper. */
@@ -32,7 +35,8 @@ public final class Transaction {
 
   void commit() throws SQLException {
     commitSent = true;
-    connection.commit();
+    sessions.commit(connection);
+    committed = true;
   }
 
   boolean commitSent() {
@@ -43,19 +47,24 @@ public final class Transaction {
   synchronized void cutOff() {
     if (!finished && !cutOff) {
       cutOff = true;
-      try {
-        connection.abort(Daemons::run);
-      } catch (SQLException error) {
-        LOG.debug("A connection could not be aborted (SQLSTATE {})", error.getSQLState());
-      }
+      // A driver may ignore the executor, and talk to the server before it closes the socket.
+      Daemons.run(this::abort);
+    }
+  }
+
+  private void abort() {
+    try {
+      connection.abort(Runnable::run);
+    } catch (SQLException error) {
+      LOG.debug("A connection could not be aborted (SQLSTATE {})", error.getSQLState());
     }
   }
 
   /** Undoes whatever is not committed, and says whether the connection may be used again. */
   boolean finish() {
     try {
-      if (!isCutOff()) {
-        connection.rollback();
+      if (!committed && !isCutOff()) {
+        sessions.rollBack(connection);
       }
     } catch (SQLException broken) {
       cutOff();

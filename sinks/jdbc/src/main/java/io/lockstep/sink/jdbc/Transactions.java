@@ -103,7 +103,7 @@ public final class Transactions implements AutoCloseable {
     // The pool's wrapper misses what the driver's own interfaces do, and logs errors that quote
     // rows. So it is bypassed, and the connection's health is judged here.
     Transaction transaction =
-        new Transaction(pooled.unwrap(Connection.class), labels.next(isProtected));
+        new Transaction(pooled.unwrap(Connection.class), labels.next(isProtected), sessions);
     watchdog.watch(transaction);
     boolean sound = false;
     try {

@@ -95,7 +95,8 @@ final class Watchdog implements AutoCloseable {
       probe = connector.connect();
       probe.setNetworkTimeout(Runnable::run, (int) ANSWER.toMillis());
     }
-    List<Session> seen = sessions.list(probe, prefix);
+    List<String> known = lastAlive.keySet().stream().map(Transaction::label).toList();
+    List<Session> seen = sessions.list(probe, prefix, known);
     noteStalls(seen);
     Set<Long> blockers = new HashSet<>();
     for (Map.Entry<Transaction, Long> late : lastAlive.entrySet()) {
