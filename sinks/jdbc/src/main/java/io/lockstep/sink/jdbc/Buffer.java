@@ -1,5 +1,7 @@
 package io.lockstep.sink.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lockstep.api.value.Values;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -64,6 +66,38 @@ public final class Buffer {
     for (int i = 0; i < text.length(); i++) {
       int8(text.charAt(i));
     }
+  }
+
+  public void utf8(String text) {
+    byte[] encoded = text.getBytes(UTF_8);
+    int at = skip(encoded.length);
+    System.arraycopy(encoded, 0, bytes, at, encoded.length);
+  }
+
+  /** Writes a number in decimal, with zeros before it up to {@code width} digits. */
+  public void digits(long number, int width) {
+    if (number < 0) {
+      int8('-');
+    }
+    int count = 1;
+    for (long rest = number / 10; rest != 0; rest /= 10) {
+      count++;
+    }
+    int first = skip(Math.max(count, width));
+    long rest = number;
+    for (int at = size - 1; at >= first; at--, rest /= 10) {
+      bytes[at] = (byte) ('0' + Math.abs(rest % 10));
+    }
+  }
+
+  /** What was written since {@code from}, as UTF-8. */
+  public String text(int from) {
+    return new String(bytes, from, size - from, UTF_8);
+  }
+
+  /** Takes back what was written since {@code from}. */
+  public void truncate(int from) {
+    size = from;
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.lockstep.sink.jdbc;
 
+import io.lockstep.api.batch.Rows;
+
 import io.lockstep.api.batch.Action;
 import io.lockstep.api.batch.Target;
 import io.lockstep.api.batch.WriteMode;
@@ -50,6 +52,17 @@ public final class Shapes {
       last = shape;
     }
     return shape;
+  }
+
+  /** The row at {@code from}, and those right after it and before {@code to} that have its shape. */
+  public Fold.Group run(Rows rows, int from, int to) {
+    Cells cells = Cells.of(rows, 0, to);
+    Shape shape = of(rows.action(from), cells, from);
+    int end = from + 1;
+    while (end < to && of(rows.action(end), cells, end).equals(shape)) {
+      end++;
+    }
+    return new Fold.Group(shape, Cells.of(rows, from, end));
   }
 
   private void read(Action action, BitSet columns, Cells cells, int row) {

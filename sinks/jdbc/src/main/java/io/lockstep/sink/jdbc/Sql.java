@@ -29,13 +29,17 @@ public final class Sql {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, Arrays.asList(parameters));
       try (ResultSet rows = statement.executeQuery()) {
-        List<T> result = new ArrayList<>();
-        while (rows.next()) {
-          result.add(reader.read(rows));
-        }
-        return result;
+        return read(rows, reader);
       }
     }
+  }
+
+  public static <T> List<T> read(ResultSet rows, RowReader<T> reader) throws SQLException {
+    List<T> result = new ArrayList<>();
+    while (rows.next()) {
+      result.add(reader.read(rows));
+    }
+    return result;
   }
 
   /** Runs a statement, and returns how many rows it changed. */

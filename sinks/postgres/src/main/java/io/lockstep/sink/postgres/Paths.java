@@ -22,8 +22,6 @@ final class Paths {
   /** Past this many statements, the loop on the server is quicker. */
   private static final int MAX_SETS = 32;
 
-  private record Run(Shape shape, Cells cells) {}
-
   private final Script script;
   private @Nullable Copy copy;
 
@@ -74,8 +72,8 @@ final class Paths {
       Fold fold = new Fold(target, rows, new PgProofs(PgTable.of(target)));
       return SetPath.write(script, target, fold.groups(from, to, shapes(target), MAX_SETS));
     }
-    List<Run> runs = runs(target, rows, from, to);
-    for (Run run : runs) {
+    List<Fold.Group> runs = runs(target, rows, from, to);
+    for (Fold.Group run : runs) {
       insert(target, run);
     }
     return !runs.isEmpty();
@@ -84,28 +82,25 @@ final class Paths {
   /**
    * Splits plain inserts where their shape changes; empty if there are others, or too many runs.
    */
-  private static List<Run> runs(Target target, Rows rows, int from, int to) {
+  private static List<Fold.Group> runs(Target target, Rows rows, int from, int to) {
     Shapes shapes = shapes(target);
-    Cells cells = Cells.of(rows, 0, to);
-    List<Run> runs = new ArrayList<>();
+    List<Fold.Group> runs = new ArrayList<>();
     for (int row = from; row < to; ) {
-      int first = row;
-      Shape shape = shapes.of(rows.action(row), cells, row);
+      Fold.Group run = shapes.run(rows, row, to);
+      Shape shape = run.shape();
       if (shape.action() != Action.WRITE
           || shape.named().isEmpty()
           || !shape.unchanged().isEmpty()
           || runs.size() == MAX_SETS) {
         return List.of();
       }
-      do {
-        row++;
-      } while (row < to && shapes.of(rows.action(row), cells, row).equals(shape));
-      runs.add(new Run(shape, Cells.of(rows, first, row)));
+      runs.add(run);
+      row += run.cells().size();
     }
     return runs;
   }
 
-  private void insert(Target target, Run run) throws SQLException {
+  private void insert(Target target, Fold.Group run) throws SQLException {
     PgTable table = PgTable.of(target);
     if (run.cells().size() < MIN_COPY_ROWS) {
       Source source = Source.of(script, table, run.cells(), run.shape().named());
