@@ -26,6 +26,7 @@
     <module>migrations</module>
     <module>sinks/jdbc</module>
     <module>sinks/postgres</module>
+    <module>sinks/mysql</module>
     <module>runtime/app</module>
     <module>runtime/demo</module>
     <module>runtime/bench</module>
@@ -86,6 +87,11 @@
       <dependency>
         <groupId>io.lockstep</groupId>
         <artifactId>lockstep-sink-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lockstep</groupId>
+        <artifactId>lockstep-sink-mysql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

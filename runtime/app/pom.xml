@@ -28,6 +28,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.lockstep</groupId>
+      <artifactId>lockstep-sink-mysql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -1,0 +1,43 @@
+package io.lockstep.sink.mysql;
+
+import java.sql.SQLException;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.sink.jdbc.Verdict;
+import static java.util.Objects.requireNonNull;
+
+/** A value that is refused before it is sent, because the server would change it or guess. */
+final class Misfit extends SQLException {
+  private final String column;
+  private final String remedy;
+
+  Misfit(String column, String cause, String remedy) {
+    super(cause);
+    this.column = column;
+    this.remedy = remedy;
+  }
+
+  static Misfit of(MyColumn column, String cause) {
+    return new Misfit(column.name(), cause, MyErrors.FIX_ROW);
+  }
+
+  static Misfit outOfRange(MyColumn column) {
+    return of(column, "the value is outside what " + column.column().typeName() + " holds");
+  }
+
+  static Misfit noValue(MyColumn column) {
+    return new Misfit(
+        column.name(), "the row has no value for a column that is NOT NULL", MyErrors.FIX_NULL);
+  }
+
+  static Misfit noRowToKeep(MyColumn column) {
+    return new Misfit(
+        column.name(),
+        "the record leaves a value unchanged, and the table has no row to keep it from",
+        "Load the row with a new snapshot, or set the record aside");
+  }
+
+  Verdict verdict() {
+    return new Verdict(
+        Verdict.Meaning.REFUSED, column, new Problem(requireNonNull(getMessage()), remedy));
+  }
+}

@@ -1,0 +1,28 @@
+package io.lockstep.sink.mysql;
+
+import io.lockstep.sink.jdbc.AuditDialect;
+import io.lockstep.api.table.Table;
+import io.lockstep.sink.jdbc.Transaction;
+import java.sql.SQLException;
+import java.util.List;
+import java.sql.Connection;
+import java.util.ArrayList;
+
+/** MySQL's part of an audit. */
+record MyAudit(MySessions sessions) implements AuditDialect {
+  /** By default, sorting overlooks all but the first 1,024 bytes of a key. */
+  private static final List<String> START =
+      List.of("SET max_sort_length = 8192", "START TRANSACTION WITH CONSISTENT SNAPSHOT");
+
+  @Override
+  public void begin(Transaction transaction) throws SQLException {
+    List<String> statements = new ArrayList<>(sessions.preamble(transaction, "REPEATABLE READ"));
+    statements.addAll(START);
+    Script.run(transaction.connection(), String.join(";", statements));
+  }
+
+  @Override
+  public Journal open(Connection connection, Table table) throws SQLException {
+    return MyJournal.create(connection, (MyTable) table);
+  }
+}

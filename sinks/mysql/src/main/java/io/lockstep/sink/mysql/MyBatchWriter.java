@@ -1,0 +1,117 @@
+package io.lockstep.sink.mysql;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import io.lockstep.sink.jdbc.BatchWriter;
+import io.lockstep.sink.jdbc.Transaction;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.batch.Outcome;
+import java.util.HashMap;
+import io.lockstep.api.batch.Advance;
+import java.util.Map;
+import io.lockstep.api.batch.Write;
+
+/** One batch's transaction in MySQL or MariaDB. */
+final class MyBatchWriter implements BatchWriter {
+  private static final String ADVANCE =
+      """
+      UPDATE lockstep_processed_offsets SET next_offset = %s, leader_epoch = %s, target_table = %s,
+      bad_run = %s, hold_reason = NULL, hold_message = NULL, updated_at = CURRENT_TIMESTAMP(6)
+      WHERE pipeline = %s AND topic = %s AND `partition` = %s AND topic_id = %s AND generation = %s
+      AND next_offset = %s""";
+
+  private final String pipeline;
+  private final Transaction transaction;
+  private final MySessions sessions;
+  private final Script script;
+  private int advanced;
+
+  MyBatchWriter(String pipeline, Transaction transaction, MySessions sessions) {
+    this.pipeline = pipeline;
+    this.transaction = transaction;
+    this.sessions = sessions;
+    script = new Script(transaction.connection());
+  }
+
+  @Override
+  public Optional<Outcome> open(List<Advance> advances, List<Write> writes) throws SQLException {
+    // Said again for each table of a search, as a user's statement that failed left its own mode.
+    for (String statement : sessions.preamble(transaction)) {
+      script.add(statement);
+    }
+    script.askForLimit();
+    advanced = 0;
+    for (Advance advance : advances) {
+      script.add(statement(advance), result -> advanced += result.getUpdateCount());
+    }
+    List<Map<Place, Stamp>> described =
+        writes.stream().map(write -> MyTable.of(write.target()).stamps()).toList();
+    Map<Place, Stamp> now = new HashMap<>();
+    for (Place place : described.stream().flatMap(it -> it.keySet().stream()).distinct().toList()) {
+      Stamp.request(script, place, stamp -> now.put(place, stamp));
+    }
+    script.flush();
+    if (advanced != advances.size()) {
+      return Optional.of(new Outcome.Fenced());
+    }
+    return IntStream.range(0, writes.size())
+        .filter(i -> !now.entrySet().containsAll(described.get(i).entrySet()))
+        .<Outcome>mapToObj(Outcome.Outdated::new)
+        .findFirst();
+  }
+
+  private String statement(Advance advance) {
+    Position from = advance.from();
+    Position to = advance.to();
+    return ADVANCE.formatted(
+        to.nextOffset(),
+        to.leaderEpoch(),
+        Names.literal(to.table()),
+        to.badRun(),
+        Names.literal(pipeline),
+        Names.literal(from.partition().topic()),
+        from.partition().number(),
+        Names.literal(from.topicId()),
+        from.generation(),
+        from.nextOffset());
+  }
+
+  @Override
+  public void write(Write write, int from, int to) throws SQLException {
+    try {
+      if (from < to) {
+        Paths.write(script, write.target(), write.rows(), from, to);
+      }
+    } catch (Misfit misfit) {
+      script.discard();
+      throw misfit;
+    }
+  }
+
+  /** At once, so that a savepoint is not lost with a row that is refused before it is sent. */
+  @Override
+  public void execute(String sql) throws SQLException {
+    script.add(sql);
+    script.flush();
+  }
+
+  @Override
+  public void flush() throws SQLException {
+    script.flush();
+  }
+
+  /** The locks that {@link #open} took keep every change out. */
+  @Override
+  public OptionalInt changed(List<Write> writes) throws SQLException {
+    script.flush();
+    return OptionalInt.empty();
+  }
+
+  @Override
+  public Optional<String> columnAtFault(Write write, int row, SQLException error) {
+    return MyErrors.column(error, write.target().table());
+  }
+}

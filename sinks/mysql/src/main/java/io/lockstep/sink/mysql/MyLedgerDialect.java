@@ -1,0 +1,69 @@
+package io.lockstep.sink.mysql;
+
+import java.time.Duration;
+import io.lockstep.api.table.TableName;
+import java.util.Map;
+import java.sql.SQLException;
+import io.lockstep.sink.jdbc.LedgerDialect;
+import java.util.List;
+import java.sql.Connection;
+import static java.util.stream.Collectors.joining;
+
+/** The bookkeeping lives in the connection's own database, so it needs no right outside it. */
+final class MyLedgerDialect implements LedgerDialect {
+  private static final Duration MIGRATION = Duration.ofMinutes(3);
+  private static final String HISTORY = "flyway_history";
+
+  @Override
+  public String table(String name) {
+    return "lockstep_" + name;
+  }
+
+  @Override
+  public String databaseName() {
+    return "DATABASE()";
+  }
+
+  @Override
+  public String onDuplicate(String key, List<String> columns) {
+    return "ON DUPLICATE KEY UPDATE "
+        + (columns.isEmpty()
+            ? "%s = %1$s".formatted(key.split(",", 2)[0])
+            : columns.stream().map("%s = VALUES(%1$s)"::formatted).collect(joining(", ")));
+  }
+
+  @Override
+  public boolean holdsUnicode(Connection connection) {
+    return true;
+  }
+
+  /** Every start asks this, so it also notices bookkeeping that was moved to another engine. */
+  @Override
+  public boolean exists(Connection connection, String name) throws SQLException {
+    for (String written : List.of("processed_offsets", "dead_letters", "settled_letters")) {
+      locate(connection, written);
+    }
+    return locate(connection, name);
+  }
+
+  private boolean locate(Connection connection, String name) throws SQLException {
+    return TableReader.locate(connection, Place.of(connection, TableName.of(table(name))))
+        .isPresent();
+  }
+
+  /** Flyway will not run a script again that failed halfway, but ours can be. */
+  @Override
+  public void lockForMigration(Connection connection) throws SQLException {
+    MySessions.takeTurn(connection, "migrates", MIGRATION);
+    if (locate(connection, HISTORY)) {
+      Script.run(connection, "DELETE FROM " + table(HISTORY) + " WHERE NOT success");
+    }
+  }
+
+  @Override
+  public Map<String, String> flywaySettings() {
+    return Map.of(
+        "flyway.locations", "classpath:io/lockstep/migrations/mysql",
+        "flyway.table", table(HISTORY));
+  }
+}

@@ -1,0 +1,93 @@
+package io.lockstep.sink.mysql;
+
+import io.lockstep.sink.jdbc.AbortableSockets;
+import java.util.stream.Stream;
+import java.sql.SQLException;
+import java.util.Optional;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.sink.jdbc.Endpoint;
+import java.util.regex.Pattern;
+import io.lockstep.api.Login;
+import io.lockstep.sink.jdbc.Connector;
+import java.util.Map;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
+
+import org.mariadb.jdbc.Configuration;
+/** A login as MariaDB's driver is given it: the user's options, but for those that we rely on. */
+record MyUrl(Connector connector, Endpoint endpoint) {
+  static final String MARIADB = "jdbc:mariadb:";
+  static final String MYSQL = "jdbc:mysql:";
+
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          "connectTimeout", "3000",
+          "socketTimeout", "10000",
+          "tcpKeepAlive", "true",
+          "socketFactory", AbortableSockets.class.getName());
+
+  private static final Map<String, String> FORCED =
+      Map.of(
+          // With it, a server may ask for files of this machine.
+          "allowLocalInfile", "false",
+          "allowMultiQueries", "true",
+          // After a failover the driver would run a transaction again, with nobody to see it fenced.
+          "transactionReplay", "false",
+          "useAffectedRows", "false",
+          "useServerPrepStmts", "false",
+          "autocommit", "true",
+          "timezone", "disabled",
+          "connectionTimeZone", "UTC",
+          "forceConnectionTimeZoneToSession", "false",
+          "preserveInstants", "true");
+
+  /** Options by which MySQL's own driver asks for TLS, and which MariaDB's would pass over. */
+  private static final Pattern DEMANDS_TLS =
+      Pattern.compile("(?i)[?&](requireSSL|verifyServerCertificate)=true");
+
+  static MyUrl of(Login login) {
+    String[] parts = login.url().replaceFirst("^" + MYSQL, MARIADB).split("\\?", 2);
+    String url = parts[0] + "?" + options(parts.length > 1 ? parts[1] : "");
+    Configuration parsed = parse(url);
+    if (parsed.database() == null || parts[0].matches("(?s).*[@;&].*")) {
+      throw unreadable();
+    }
+    if (DEMANDS_TLS.matcher(url).find() && parsed.sslMode().getValue().equals("disable")) {
+      throw new Misconfiguration(
+          "connection.url asks for TLS by an option that MariaDB's driver does not know",
+          "Add sslMode=verify-full");
+    }
+    String address =
+        parsed.addresses().stream().map(it -> it.host + ":" + it.port).collect(joining(","));
+    String user = requireNonNullElse(parsed.user(), requireNonNullElse(login.user(), "''"));
+    Login rewritten = new Login(url, login.user(), login.password());
+    return new MyUrl(
+        new Connector(new org.mariadb.jdbc.Driver(), rewritten, DEFAULTS),
+        // Options joined with a wrong character, a password among them, end up in the name.
+        new Endpoint(address, parsed.database(), user.replaceFirst("(?s)[;?].*", "...")));
+  }
+
+  /** The driver reads an option's name in any case. */
+  private static String options(String given) {
+    Stream<String> kept =
+        Stream.of(given.split("&", -1))
+            .filter(it -> FORCED.keySet().stream().noneMatch(it.split("=", 2)[0]::equalsIgnoreCase));
+    Stream<String> forced = FORCED.entrySet().stream().map(it -> it.getKey() + "=" + it.getValue());
+    return Stream.concat(kept, forced).filter(it -> !it.isEmpty()).collect(joining("&"));
+  }
+
+  private static Configuration parse(String url) {
+    try {
+      return Optional.ofNullable(Configuration.parse(url)).orElseThrow(MyUrl::unreadable);
+    } catch (SQLException | IllegalArgumentException | IndexOutOfBoundsException quotesTheUrl) {
+      throw unreadable();
+    }
+  }
+
+  private static Misconfiguration unreadable() {
+    return new Misconfiguration(
+        "connection.url names no database, or is not a URL that MariaDB's driver reads",
+        "Write it as jdbc:mariadb://HOST:PORT/DATABASE with that driver's options, and give the"
+            + " login as connection.user and connection.password");
+  }
+}

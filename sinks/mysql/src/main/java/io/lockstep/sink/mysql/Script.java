@@ -1,0 +1,150 @@
+package io.lockstep.sink.mysql;
+
+import io.lockstep.sink.jdbc.Sql;
+import java.sql.SQLException;
+import java.sql.Connection;
+import java.util.List;
+import java.util.ArrayList;
+import java.sql.ResultSet;
+import io.lockstep.sink.jdbc.Buffer;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Statements that travel to the server together. They are spelled straight into one buffer, which
+ * is sent whenever it has filled. The server stops at the first that fails.
+ */
+final class Script {
+  /** Reads one statement's answer. */
+  @FunctionalInterface
+  interface Answer {
+    void read(Statement result) throws SQLException;
+  }
+
+  /** Spells one row's values, with commas between them. */
+  @FunctionalInterface
+  interface RowSpeller {
+    void spell(int row, Buffer out) throws Misfit;
+  }
+
+  /** Enough to make round trips vanish, and little for the server to parse at once. */
+  private static final int USUAL_BYTES = 256 << 10;
+
+  /** The protocol's own buffer, which every server takes. */
+  private static final int SAFE_BYTES = 16 << 10;
+
+  private static final int PACKET_OVERHEAD = 16;
+
+  private final Connection connection;
+  private final Buffer text = new Buffer(SAFE_BYTES);
+  private final List<@Nullable Answer> answers = new ArrayList<>();
+  private long maxPacket = SAFE_BYTES;
+
+  Script(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** Runs statements at once. Unlike a prepared one, they may hold any name. */
+  static void run(Connection connection, String sql) throws SQLException {
+    try (Statement statement = plain(connection)) {
+      statement.execute(sql);
+    }
+  }
+
+  static <T> List<T> query(Connection connection, String sql, Sql.RowReader<T> reader)
+      throws SQLException {
+    try (Statement statement = plain(connection)) {
+      statement.execute(sql);
+      return rows(statement, reader);
+    }
+  }
+
+  static String text(Connection connection, String sql, int column) throws SQLException {
+    return query(connection, sql, row -> row.getString(column)).get(0);
+  }
+
+  static <T> List<T> rows(Statement result, Sql.RowReader<T> reader) throws SQLException {
+    try (ResultSet rows = result.getResultSet()) {
+      return Sql.read(rows, reader);
+    }
+  }
+
+  private static Statement plain(Connection connection) throws SQLException {
+    Statement statement = connection.createStatement();
+    statement.setEscapeProcessing(false);
+    return statement;
+  }
+
+  /** Lets what follows the next flush be as large as this session may send. */
+  void askForLimit() throws SQLException {
+    add("SELECT @@max_allowed_packet", it -> maxPacket = rows(it, row -> row.getLong(1)).get(0));
+  }
+
+  void add(String sql) throws SQLException {
+    add(sql, null);
+  }
+
+  void add(String sql, @Nullable Answer answer) throws SQLException {
+    text.utf8(sql);
+    end(answer);
+  }
+
+  /** Adds as many statements as it takes to list {@code count} rows between two texts. */
+  void addRows(String start, int count, RowSpeller rows, String ending) throws SQLException {
+    for (int row = 0; row < count; ) {
+      text.utf8(start);
+      do {
+        text.int8('(');
+        rows.spell(row++, text);
+        text.ascii("),");
+      } while (row < count && !isFull());
+      text.truncate(text.size() - 1);
+      add(ending);
+    }
+  }
+
+  private void end(@Nullable Answer answer) throws SQLException {
+    text.int8(';');
+    answers.add(answer);
+    if (isFull()) {
+      flush();
+    }
+  }
+
+  private boolean isFull() {
+    return text.size() >= Math.min(USUAL_BYTES, maxPacket / 4);
+  }
+
+  /** Runs a statement alone, so that its end is the packet's, whatever comment it ends with. */
+  void runAlone(String sql) throws SQLException {
+    flush();
+    run(connection, sql);
+  }
+
+  void flush() throws SQLException {
+    if (answers.isEmpty()) {
+      return;
+    }
+    try (Statement statement = plain(connection)) {
+      // The server would hang up without a word.
+      if (text.size() + PACKET_OVERHEAD > maxPacket) {
+        throw MyErrors.packetTooLarge();
+      }
+      statement.execute(text.text(0));
+      for (Answer answer : answers) {
+        if (answer != null) {
+          answer.read(statement);
+        }
+        statement.getMoreResults();
+      }
+    } finally {
+      discard();
+    }
+  }
+
+  /** Forgets what has not been sent. */
+  void discard() {
+    text.clear();
+    answers.clear();
+  }
+}

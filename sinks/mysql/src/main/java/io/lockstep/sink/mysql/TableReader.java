@@ -1,0 +1,128 @@
+package io.lockstep.sink.mysql;
+
+import io.lockstep.sink.jdbc.Sql;
+import java.sql.SQLException;
+import java.sql.Connection;
+import java.util.List;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.sql.ResultSet;
+import io.lockstep.api.problem.Misconfiguration;
+import java.util.LinkedHashMap;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.Map;
+
+/** Reads a table's description from the catalog. */
+final class TableReader {
+  static final String MARK = "Created by Lockstep";
+
+  /** A table that can carry the guarantee. */
+  record Located(Place place, boolean marked, boolean versioned) {}
+
+  /** One column of a unique index; none where that covers an expression, or a value's start. */
+  private record Part(String index, int column) {}
+
+  private TableReader() {}
+
+  /** Throws {@link Misconfiguration} for a table whose writes a rollback may not undo. */
+  static Optional<Located> locate(Connection connection, Place place) throws SQLException {
+    String sql =
+        "SELECT table_name, engine, table_type, table_comment FROM information_schema.tables WHERE "
+            + place.isIn("table_schema", "table_name");
+    return Script.query(connection, sql, row -> located(place, row)).stream().findFirst();
+  }
+
+  private static Located located(Place place, ResultSet row) throws SQLException {
+    String kind = row.getString(3);
+    if (kind.equals("VIEW")) {
+      throw new Misconfiguration(
+          place.sql() + " is a view, and the server does not say which tables a write to it reaches",
+          "Name the table itself");
+    }
+    if (!"InnoDB".equals(row.getString(2))) {
+      throw new Misconfiguration(
+          "table %s uses the engine %s, so its rows would not commit together with the offsets"
+              .formatted(place.sql(), row.getString(2)),
+          "Run: ALTER TABLE " + place.sql() + " ENGINE = InnoDB");
+    }
+    return new Located(
+        new Place(place.database(), row.getString(1), place.local()),
+        MARK.equals(row.getString(4)),
+        kind.equals("SYSTEM VERSIONED"));
+  }
+
+  static Optional<MyTable> find(Connection connection, Place asked) throws SQLException {
+    if (locate(connection, asked).isEmpty()) {
+      return Optional.empty();
+    }
+    // The stamp's lock keeps the table as it is for what follows.
+    Stamp stamp = Stamp.read(connection, asked);
+    Located found = locate(connection, asked).orElseThrow();
+    Place place = found.place();
+    List<MyColumn> details = MyColumn.read(connection, place.sql(), stamp);
+    Map<String, List<Integer>> unique = uniqueIndexes(connection, place, details);
+    Set<Trait> traits = traits(stamp, details);
+    if (unique.size() > 1) {
+      traits.add(Trait.SECOND_UNIQUE);
+    }
+    if (stamp.definition().contains(" FOREIGN KEY (") || isReferenced(connection, place)) {
+      traits.add(Trait.FOREIGN_KEY);
+    }
+    if (found.versioned()) {
+      traits.add(Trait.REMEMBERS);
+    }
+    unique.values().removeIf(columns -> columns.contains(-1));
+    return Optional.of(
+        new MyTable(
+            place,
+            details,
+            details.stream().map(MyColumn::column).toList(),
+            unique.getOrDefault("PRIMARY", List.of()),
+            List.copyOf(unique.values()),
+            found.marked(),
+            traits,
+            Map.of(place, stamp),
+            null));
+  }
+
+  private static Set<Trait> traits(Stamp stamp, List<MyColumn> columns) {
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    if (!stamp.triggers().isEmpty()) {
+      traits.add(Trait.TRIGGER);
+    }
+    if (stamp.hasOtherCheck(columns) || columns.stream().anyMatch(it -> it.column().computed())) {
+      traits.add(Trait.ROW_CHECK);
+    }
+    if (columns.stream().anyMatch(MyColumn::isStampedOnUpdate)) {
+      traits.add(Trait.REMEMBERS);
+    }
+    return traits;
+  }
+
+  private static Map<String, List<Integer>> uniqueIndexes(
+      Connection connection, Place place, List<MyColumn> columns) throws SQLException {
+    List<String> names = columns.stream().map(MyColumn::name).toList();
+    Sql.RowReader<Part> part =
+        row -> {
+          String name = row.getString("Column_name");
+          boolean whole = name != null && row.getString("Sub_part") == null;
+          return new Part(row.getString("Key_name"), whole ? names.indexOf(name) : -1);
+        };
+    Map<String, List<Integer>> indexes = new LinkedHashMap<>();
+    String sql = "SHOW INDEX FROM " + place.sql() + " WHERE Non_unique = 0";
+    for (Part found : Script.query(connection, sql, part)) {
+      indexes.computeIfAbsent(found.index(), it -> new ArrayList<>()).add(found.column());
+    }
+    return indexes;
+  }
+
+  private static boolean isReferenced(Connection connection, Place place) throws SQLException {
+    String sql =
+        "SELECT 1 FROM information_schema.key_column_usage WHERE table_schema = %s AND %s LIMIT 1"
+            .formatted(
+                Names.literal(place.database()),
+                place.isIn("referenced_table_schema", "referenced_table_name"));
+    return !Script.query(connection, sql, row -> true).isEmpty();
+  }
+}

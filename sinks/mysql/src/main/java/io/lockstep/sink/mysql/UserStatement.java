@@ -1,0 +1,130 @@
+package io.lockstep.sink.mysql;
+
+import java.sql.SQLException;
+import java.sql.Connection;
+import java.util.List;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.api.problem.Obstacle;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+
+/**
+ * The statement of {@code write.mode=sql}. The relation {@code batch} is a temporary table: making
+ * and dropping one are the only DDL that does not commit, and its columns refuse what does not fit.
+ */
+record UserStatement(String create, String sql) {
+  static final String RELATION = "batch";
+
+  private static final String DROP = "DROP TEMPORARY TABLE IF EXISTS " + RELATION;
+
+  /** The user writes MySQL's SQL, in which double quotes hold text and two bars mean OR. */
+  private static final String USERS_MODE = "SET sql_mode = '" + MySessions.STRICT + "'";
+
+  private static final String OUR_MODE = "SET sql_mode = '" + MySessions.STRICT_AND_STANDARD + "'";
+
+  /** Any other statement may commit. So may a comment that the server runs. */
+  private static final Pattern CHANGES_ROWS =
+      Pattern.compile(
+          "(?is)(?:\\s++|(?:#|--\\s)[^\n]*+|/\\*(?!M?!).*?\\*/)*+(INSERT|UPDATE|DELETE|REPLACE|WITH)\\b");
+
+  private static final String NAME = "(`(?:[^`]|``)++`|[\\p{L}\\p{N}_$]++)";
+  private static final Pattern QUALIFIED = Pattern.compile(NAME + "(?:\\s*\\.\\s*" + NAME + ")?");
+
+  /** Checks the statement without running it, and describes the relation that it reads. */
+  static MyTable declare(Connection connection, String sql, String declared) throws SQLException {
+    if (!CHANGES_ROWS.matcher(sql).lookingAt()) {
+      throw new Misconfiguration(
+          "write.sql is not a statement that is sure to stay within the batch's transaction",
+          "Give one INSERT, UPDATE, DELETE or REPLACE");
+    }
+    String create =
+        "CREATE TEMPORARY TABLE %s (%s kafka_partition int, kafka_offset bigint) %s"
+            .formatted(
+                RELATION, declared.isBlank() ? "" : declared + "\n,", new Ddl(connection).options());
+    Map<Place, Stamp> named = tablesNamed(connection, sql);
+    Script.run(connection, USERS_MODE);
+    check(connection, "write.sql.columns", prepare(create) + ";" + create);
+    check(connection, "write.sql", prepare(sql));
+    Script.run(connection, OUR_MODE);
+    Stamp stamp = new Stamp(Script.text(connection, "SHOW CREATE TABLE " + RELATION, 2), List.of());
+    List<MyColumn> columns = MyColumn.read(connection, RELATION, stamp);
+    Script.run(connection, DROP);
+    return new MyTable(
+        new Place("", RELATION, true),
+        columns,
+        columns.stream().map(MyColumn::column).toList(),
+        List.of(),
+        List.of(),
+        false,
+        Set.of(),
+        named,
+        new UserStatement(create, sql));
+  }
+
+  /** The server prepares one statement only, and holds it against the tables and the rights. */
+  static String prepare(String sql) {
+    return "PREPARE lockstep FROM " + Names.literal(sql) + "; DEALLOCATE PREPARE lockstep";
+  }
+
+  private static void check(Connection connection, String setting, String sql) throws SQLException {
+    try {
+      Script.run(connection, sql);
+    } catch (SQLException error) {
+      if (MyErrors.isDenial(error)) {
+        throw new Obstacle(
+            "the login lacks a right that " + setting + " needs",
+            "Grant it CREATE TEMPORARY TABLES on the database, and what the statement reads and writes");
+      }
+      String complaint = MyErrors.complaintAboutText(error).orElseThrow(() -> error);
+      throw new Misconfiguration(
+          "the database does not accept " + setting + ": " + complaint, "Correct " + setting);
+    }
+  }
+
+  /**
+   * The server does not say which tables a statement writes, so every word that is a table's name
+   * counts, and each such table must carry the guarantee.
+   */
+  private static Map<Place, Stamp> tablesNamed(Connection connection, String sql)
+      throws SQLException {
+    String own = Script.text(connection, "SELECT DATABASE()", 1);
+    Set<Place> places = new HashSet<>();
+    for (Matcher name = QUALIFIED.matcher(sql); name.find(); ) {
+      String first = unquoted(name.group(1));
+      places.add(new Place(own, first, true));
+      if (name.group(2) != null) {
+        places.add(new Place(first, unquoted(name.group(2)), first.equals(own)));
+      }
+    }
+    places.remove(new Place(own, RELATION, true));
+    Map<Place, Stamp> stamps = new HashMap<>();
+    for (Place place : places) {
+      if (Names.isValid(place.database() + place.table())
+          && TableReader.locate(connection, place).isPresent()) {
+        stamps.put(place, Stamp.read(connection, place));
+      }
+    }
+    return stamps;
+  }
+
+  private static String unquoted(String name) {
+    return name.startsWith("`") ? name.substring(1, name.length() - 1).replace("``", "`") : name;
+  }
+
+  /** Makes the relation, for the rows to be inserted into. */
+  void before(Script script) throws SQLException {
+    script.add(DROP);
+    script.add(USERS_MODE);
+    script.add(create);
+  }
+
+  void run(Script script) throws SQLException {
+    script.runAlone(sql);
+    script.add(DROP);
+    script.add(OUR_MODE);
+  }
+}

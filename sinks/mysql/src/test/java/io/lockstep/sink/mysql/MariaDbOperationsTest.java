@@ -1,0 +1,12 @@
+package io.lockstep.sink.mysql;
+
+import io.lockstep.servers.MariaDbServer;
+import io.lockstep.testkit.operate.OperationsContract;
+import io.lockstep.testkit.NeedsMariaDb;
+
+@NeedsMariaDb
+class MariaDbOperationsTest extends OperationsContract {
+  MariaDbOperationsTest() {
+    super(new MysqlProvider(), MariaDbServer.shared().createDatabase());
+  }
+}
