@@ -1,11 +1,12 @@
 package io.lockstep.sink.jdbc;
 
-import java.util.regex.Pattern;
-import java.util.Map;
-import io.lockstep.api.problem.Problem;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import io.lockstep.api.problem.Problem;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of a login that messages may show.
@@ -15,21 +16,41 @@ import static java.util.Objects.requireNonNull;
 public record Endpoint(String address, String database, String user) {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
 
+  public Endpoint {
+    database = shown(database);
+    user = shown(user);
+  }
+
+  /** A password or options joined on with a wrong character end up in the name. */
+  private static String shown(String name) {
+    return name.replaceFirst("(?s)[;&=?:].*", "...");
+  }
+
   /**
    * Words an error from names alone. The cause and the remedy may hold {@code {server}}, {@code
    * {database}}, {@code {user}} and {@code {table}}, and right after a word {@code {constraint}}
    * and {@code {code}}.
    */
   public Problem problem(
-      String cause, String remedy, @Nullable String table, @Nullable String constraint, String code) {
+      String cause,
+      String remedy,
+      @Nullable String table,
+      @Nullable String constraint,
+      String code) {
     Map<String, String> words =
         Map.of(
-            "server", "the database at " + address,
-            "database", database,
-            "user", "user " + user,
-            "table", table == null ? "a table of Lockstep's" : "table " + table,
-            "constraint", constraint == null ? "" : " " + constraint,
-            "code", " (" + code + ")");
+            "server",
+            "the database at " + address,
+            "database",
+            database,
+            "user",
+            "user " + user,
+            "table",
+            table == null ? "a table of Lockstep's" : "table " + table,
+            "constraint",
+            constraint == null ? "" : " " + constraint,
+            "code",
+            " (" + code + ")");
     return new Problem(fill(cause, words), fill(remedy, words));
   }
 

@@ -1,8 +1,7 @@
 package io.lockstep.sink.jdbc;
 
-import io.lockstep.api.batch.Rows;
-
 import io.lockstep.api.batch.Action;
+import io.lockstep.api.batch.Rows;
 import io.lockstep.api.batch.Target;
 import io.lockstep.api.batch.WriteMode;
 import io.lockstep.api.table.Column;
@@ -54,7 +53,9 @@ public final class Shapes {
     return shape;
   }
 
-  /** The row at {@code from}, and those right after it and before {@code to} that have its shape. */
+  /**
+   * The row at {@code from}, and those right after it and before {@code to} that have its shape.
+   */
   public Fold.Group run(Rows rows, int from, int to) {
     Cells cells = Cells.of(rows, 0, to);
     Shape shape = of(rows.action(from), cells, from);

@@ -1,9 +1,8 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.Buffer;
-
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
+import io.lockstep.sink.jdbc.Buffer;
 
 /** Arrays of one dimension. The server checks the shape of deeper ones, which travel as text. */
 record ArrayCodec(Codec element, long elementOid) implements Codec {

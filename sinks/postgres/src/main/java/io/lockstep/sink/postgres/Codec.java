@@ -1,9 +1,8 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.Buffer;
-
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
+import io.lockstep.sink.jdbc.Buffer;
 import io.lockstep.sink.jdbc.Cells;
 
 /** One type's binary form. */

@@ -1,10 +1,9 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.Buffer;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.lockstep.sink.jdbc.Buffer;
 import io.lockstep.sink.jdbc.Cells;
 import java.sql.Connection;
 import java.sql.SQLException;

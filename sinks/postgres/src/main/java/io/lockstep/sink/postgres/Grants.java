@@ -1,10 +1,9 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.Endpoint;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.lockstep.api.problem.Problem;
+import io.lockstep.sink.jdbc.Endpoint;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

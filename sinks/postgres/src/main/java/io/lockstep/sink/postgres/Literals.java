@@ -1,11 +1,10 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.Buffer;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
+import io.lockstep.sink.jdbc.Buffer;
 import java.time.LocalDate;
 import java.util.HexFormat;
 

@@ -1,9 +1,8 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.Buffer;
-
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
+import io.lockstep.sink.jdbc.Buffer;
 
 /**
  * The binary form of {@code numeric}: a count of base 10,000 digits, the power of the first, a

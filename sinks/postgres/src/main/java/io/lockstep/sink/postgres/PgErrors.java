@@ -1,7 +1,5 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.Endpoint;
-
 import static io.lockstep.sink.jdbc.Verdict.Meaning.BLOCKED;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.FORBIDDEN;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.LOGIN_REFUSED;
@@ -10,19 +8,16 @@ import static io.lockstep.sink.jdbc.Verdict.Meaning.REFUSED;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.ROLLED_BACK;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.ROW_BLOCKED;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.UNAVAILABLE;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lockstep.api.problem.Problem;
 import io.lockstep.sink.jdbc.Classifier;
+import io.lockstep.sink.jdbc.Endpoint;
 import io.lockstep.sink.jdbc.Verdict;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;

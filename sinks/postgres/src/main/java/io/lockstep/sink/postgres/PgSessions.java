@@ -52,7 +52,8 @@ final class PgSessions implements Sessions {
   }
 
   @Override
-  public List<Session> list(Connection connection, String prefix, List<String> known) throws SQLException {
+  public List<Session> list(Connection connection, String prefix, List<String> known)
+      throws SQLException {
     return Sql.query(
         connection,
         LIST,

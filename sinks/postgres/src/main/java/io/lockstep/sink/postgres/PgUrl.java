@@ -1,12 +1,11 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.Endpoint;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.lockstep.api.Login;
 import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.sink.jdbc.Endpoint;
 import java.util.Properties;
 import java.util.stream.IntStream;
 
@@ -30,12 +29,7 @@ final class PgUrl {
         IntStream.range(0, hosts.length)
             .mapToObj(i -> hosts[i].replaceFirst("(?s)[;&=].*", "...") + ":" + ports[i])
             .collect(joining(",")),
-        shown(url.getProperty("PGDBNAME", user)),
-        shown(user));
-  }
-
-  /** A password or options joined on with a wrong character end up in the name. */
-  private static String shown(String name) {
-    return name.replaceFirst("(?s)[;&=?:].*", "...");
+        url.getProperty("PGDBNAME", user),
+        user);
   }
 }

@@ -1,10 +1,9 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.AbortableSockets;
-
 import io.lockstep.api.Login;
 import io.lockstep.api.Sink;
 import io.lockstep.api.SinkProvider;
+import io.lockstep.sink.jdbc.AbortableSockets;
 import io.lockstep.sink.jdbc.Connector;
 import io.lockstep.sink.jdbc.JdbcSink;
 import io.lockstep.sink.jdbc.Patience;

@@ -1,9 +1,8 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.Buffer;
-
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
+import io.lockstep.sink.jdbc.Buffer;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,8 @@
 package io.lockstep.sink.postgres;
 
-import io.lockstep.sink.jdbc.Buffer;
-
 import static java.util.Objects.requireNonNullElse;
 
+import io.lockstep.sink.jdbc.Buffer;
 import io.lockstep.sink.jdbc.Cells;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -3,10 +3,11 @@ package io.lockstep.sink.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.api.Login;
+import io.lockstep.sink.jdbc.Endpoint;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class EndpointTest {
+class PgUrlTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -17,7 +18,7 @@ class EndpointTest {
         "db/shop?user=app%26password%3Dhidden"
       })
   void misplacedPasswordIsCutFromEveryName(String rest) {
-    Endpoint endpoint = Endpoint.of(new Login("jdbc:postgresql://" + rest, "app", () -> null));
+    Endpoint endpoint = PgUrl.endpoint(new Login("jdbc:postgresql://" + rest, "app", () -> null));
     assertThat(endpoint.toString()).contains("shop", "app").doesNotContain("hidden");
   }
 }
