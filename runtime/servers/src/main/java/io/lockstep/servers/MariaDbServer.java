@@ -20,7 +20,7 @@ import org.testcontainers.containers.GenericContainer;
  * A throwaway MariaDB. It asks for a password, and writes its log at each commit without an {@code
  * fsync}, which matters only if the whole machine fails.
  */
-public final class MariaDbServer extends Server {
+public class MariaDbServer extends Server {
   private static final String IMAGE = "mariadb:10.11";
   private static final String SUPERUSER = "root";
   private static final Map<String, String> SETTINGS =
@@ -71,11 +71,11 @@ public final class MariaDbServer extends Server {
     GenericContainer<?> container = new GenericContainer<>(IMAGE);
     container.addEnv("MARIADB_ROOT_PASSWORD", password);
     container.setCommand(options(port, settings).toArray(String[]::new));
-    return launched(new Container(container, port), port, password);
+    return launched(new MariaDbServer(new Container(container, port), port, password));
   }
 
   /** Starts a server as a local process even where Docker answers. */
-  public static MariaDbServer startLocal(Map<String, String> settings) {
+  public static Local startLocal(Map<String, String> settings) {
     int port = Ports.free();
     String password = UUID.randomUUID().toString();
     Scratch scratch = new Scratch("mariadb");
@@ -94,7 +94,7 @@ public final class MariaDbServer extends Server {
     options.add("--socket=");
     options.add("--init-file=" + accountScript(scratch, password));
     LocalProcess process = new LocalProcess(scratch, command("mariadbd", place, options), "KILL");
-    return launched(process, port, password);
+    return launched(new Local(process, port, password, data));
   }
 
   private static Path accountScript(Scratch scratch, String password) {
@@ -105,8 +105,7 @@ public final class MariaDbServer extends Server {
     return Unprivileged.handOver(Unchecked.get(() -> Files.writeString(file, script)));
   }
 
-  private static MariaDbServer launched(Instance instance, int port, String password) {
-    MariaDbServer server = new MariaDbServer(instance, port, password);
+  private static <T extends Server> T launched(T server) {
     server.launch();
     return server;
   }
@@ -148,12 +147,26 @@ public final class MariaDbServer extends Server {
   }
 
   @Override
-  boolean isReady(int launches) {
+  final boolean isReady(int launches) {
     try {
       database("mysql").connect().close();
       return true;
     } catch (SQLException notYet) {
       return false;
+    }
+  }
+
+  /** A server whose files are within reach. */
+  public static final class Local extends MariaDbServer {
+    private final Path data;
+
+    private Local(LocalProcess process, int port, String password, Path data) {
+      super(process, port, password);
+      this.data = data;
+    }
+
+    public Path dataFolder() {
+      return data;
     }
   }
 }

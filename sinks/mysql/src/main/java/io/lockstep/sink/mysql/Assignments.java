@@ -1,14 +1,14 @@
 package io.lockstep.sink.mysql;
 
-import java.util.StringJoiner;
 import io.lockstep.api.batch.Action;
-import io.lockstep.sink.jdbc.Shape;
-import java.util.stream.Stream;
-import java.util.Comparator;
-import io.lockstep.api.batch.WriteMode;
 import io.lockstep.api.batch.Target;
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.sink.jdbc.Shape;
+import java.util.Comparator;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What rows of one shape do to a stored row with their key. A missing version is the lowest. */
 record Assignments(Target target, MyTable table, Shape shape) {
@@ -24,14 +24,19 @@ record Assignments(Target target, MyTable table, Shape shape) {
   String set(Row row) throws Misfit {
     StringJoiner list = new StringJoiner(", ");
     for (int column : assigned()) {
-      list.add(table.column(column).quoted() + " = " + (shape.names(column) ? row.values(column) : "DEFAULT"));
+      list.add(
+          table.column(column).quoted()
+              + " = "
+              + (shape.names(column) ? row.values(column) : "DEFAULT"));
     }
     return list.toString();
   }
 
   String andIsNotOlder(Row row) throws Misfit {
     int version = version();
-    return version < 0 ? "" : " AND " + isNotOlder(row.isNull(version) ? "NULL" : row.values(version));
+    return version < 0
+        ? ""
+        : " AND " + isNotOlder(row.isNull(version) ? "NULL" : row.values(version));
   }
 
   /** An assignment sees those before it, so the version's comes last. */
@@ -41,10 +46,15 @@ record Assignments(Target target, MyTable table, Shape shape) {
     StringJoiner list = new StringJoiner(", ");
     // Setting a column to itself is the only way to say that nothing is to be done.
     list.setEmptyValue("%s = %1$s".formatted(table.column(target.key().get(0)).quoted()));
-    for (int column : assigned().stream().sorted(Comparator.comparing(it -> it == version)).toList()) {
+    for (int column :
+        assigned().stream().sorted(Comparator.comparing(it -> it == version)).toList()) {
       String stored = table.column(column).quoted();
       list.add(
-          stored + " = " + (version < 0 ? proposed(column) : "IF(%s, %s, %s)".formatted(newer, proposed(column), stored)));
+          stored
+              + " = "
+              + (version < 0
+                  ? proposed(column)
+                  : "IF(%s, %s, %s)".formatted(newer, proposed(column), stored)));
     }
     return " ON DUPLICATE KEY UPDATE " + list;
   }
@@ -73,7 +83,9 @@ record Assignments(Target target, MyTable table, Shape shape) {
   /** The column that guards this write, or -1. */
   private int version() {
     int version = target.version().orElse(-1);
-    return version < 0 || shape.action() != Action.WRITE || shape.unchanged().get(version) ? -1 : version;
+    return version < 0 || shape.action() != Action.WRITE || shape.unchanged().get(version)
+        ? -1
+        : version;
   }
 
   private String isNotOlder(String version) {

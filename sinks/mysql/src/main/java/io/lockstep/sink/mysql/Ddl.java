@@ -1,18 +1,19 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.api.table.TableChange.NewColumn;
+import static java.util.stream.Collectors.joining;
+
+import io.lockstep.api.problem.BadRecord;
 import io.lockstep.api.table.ColumnType;
 import io.lockstep.api.table.Family;
-import java.sql.SQLException;
+import io.lockstep.api.table.Table;
+import io.lockstep.api.table.TableChange;
+import io.lockstep.api.table.TableChange.NewColumn;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import io.lockstep.api.table.TableChange;
-import java.util.StringJoiner;
-import io.lockstep.api.table.Table;
 import java.util.Set;
-import io.lockstep.api.problem.BadRecord;
-import static java.util.stream.Collectors.joining;
+import java.util.StringJoiner;
 
 /** The statements that create a table and add columns. */
 final class Ddl {
@@ -54,7 +55,9 @@ final class Ddl {
     }
     if (!key.isEmpty()) {
       parts.add(
-          change.primaryKey().stream().map(Names::quote).collect(joining(", ", "PRIMARY KEY (", ")")));
+          change.primaryKey().stream()
+              .map(Names::quote)
+              .collect(joining(", ", "PRIMARY KEY (", ")")));
     }
     return parts + options() + " COMMENT " + Names.literal(TableReader.MARK);
   }
@@ -123,7 +126,8 @@ final class Ddl {
     if (type.size() == 0 || type.size() > Long.SIZE) {
       return "decimal(" + WIDEST.size() + ",0)";
     }
-    String name = type.size() <= Short.SIZE ? "smallint" : type.size() <= Integer.SIZE ? "int" : "bigint";
+    String name =
+        type.size() <= Short.SIZE ? "smallint" : type.size() <= Integer.SIZE ? "int" : "bigint";
     return type.unsigned() ? name + " unsigned" : name;
   }
 

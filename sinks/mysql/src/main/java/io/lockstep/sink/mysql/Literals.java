@@ -1,12 +1,13 @@
 package io.lockstep.sink.mysql;
 
-import java.util.UUID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
 import io.lockstep.sink.jdbc.Buffer;
-import io.lockstep.api.value.Kind;
-import java.util.regex.Pattern;
 import java.nio.ByteBuffer;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.UUID;
+import java.util.regex.Pattern;
 
 /**
  * Spells a cell as the value that its column will hold, so that it is stored and compared alike.
@@ -67,7 +68,8 @@ final class Literals {
     int length = values.length(cell);
     boolean padded = column.type().equals("char");
     if (padded || column.type().equals("varchar")) {
-      int excess = length <= column.precision() ? 0 : characters(heap, start, length) - column.precision();
+      int excess =
+          length <= column.precision() ? 0 : characters(heap, start, length) - column.precision();
       for (; length > 0 && heap[start + length - 1] == ' ' && (padded || excess > 0); excess--) {
         length--;
       }
@@ -90,7 +92,8 @@ final class Literals {
     int length = values.length(cell);
     requireFit(column, length <= room(column));
     if (length < column.precision() && column.type().equals("binary")) {
-      throw Misfit.of(column, "the value is shorter than its column, and would be filled with zeros");
+      throw Misfit.of(
+          column, "the value is shorter than its column, and would be filled with zeros");
     }
     out.ascii("x'");
     int at = out.skip(2 * length);
@@ -121,7 +124,8 @@ final class Literals {
 
   /** With fewer digits than the column has bits, 10 might as well mean ten. */
   private static void bits(MyColumn column, String digits, Buffer out) throws Misfit {
-    if (digits.length() != column.precision() || !digits.chars().allMatch(c -> c == '0' || c == '1')) {
+    if (digits.length() != column.precision()
+        || !digits.chars().allMatch(c -> c == '0' || c == '1')) {
       throw Misfit.of(column, "the value is not " + column.precision() + " zeros and ones");
     }
     out.ascii("b'" + digits + "'");
@@ -131,7 +135,8 @@ final class Literals {
   private static void other(MyColumn column, Values values, int cell, Buffer out) throws Misfit {
     if (column.type().equals("enum") || column.type().equals("set")) {
       String text = values.text(cell);
-      if (NUMBER.matcher(text).matches() && !column.column().typeName().contains("'" + text + "'")) {
+      if (NUMBER.matcher(text).matches()
+          && !column.column().typeName().contains("'" + text + "'")) {
         throw Misfit.of(column, "the value is a number, and none of the column's labels");
       }
     }

@@ -1,9 +1,10 @@
 package io.lockstep.sink.mysql;
 
-import java.sql.SQLException;
+import static java.util.Objects.requireNonNull;
+
 import io.lockstep.api.problem.Problem;
 import io.lockstep.sink.jdbc.Verdict;
-import static java.util.Objects.requireNonNull;
+import java.sql.SQLException;
 
 /** A value that is refused before it is sent, because the server would change it or guess. */
 final class Misfit extends SQLException {

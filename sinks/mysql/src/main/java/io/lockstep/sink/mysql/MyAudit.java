@@ -1,12 +1,12 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.sink.jdbc.AuditDialect;
 import io.lockstep.api.table.Table;
+import io.lockstep.sink.jdbc.AuditDialect;
 import io.lockstep.sink.jdbc.Transaction;
-import java.sql.SQLException;
-import java.util.List;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.List;
 
 /** MySQL's part of an audit. */
 record MyAudit(MySessions sessions) implements AuditDialect {

@@ -1,18 +1,18 @@
 package io.lockstep.sink.mysql;
 
-import java.sql.SQLException;
-import java.util.List;
-import java.util.Optional;
+import io.lockstep.api.batch.Advance;
+import io.lockstep.api.batch.Outcome;
+import io.lockstep.api.batch.Write;
+import io.lockstep.api.ledger.Position;
 import io.lockstep.sink.jdbc.BatchWriter;
 import io.lockstep.sink.jdbc.Transaction;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import io.lockstep.api.ledger.Position;
-import io.lockstep.api.batch.Outcome;
-import java.util.HashMap;
-import io.lockstep.api.batch.Advance;
-import java.util.Map;
-import io.lockstep.api.batch.Write;
 
 /** One batch's transaction in MySQL or MariaDB. */
 final class MyBatchWriter implements BatchWriter {

@@ -1,24 +1,24 @@
 package io.lockstep.sink.mysql;
 
+import io.lockstep.api.batch.Target;
+import io.lockstep.api.problem.Obstacle;
+import io.lockstep.api.table.Catalog;
+import io.lockstep.api.table.Column;
+import io.lockstep.api.table.Table;
+import io.lockstep.api.table.TableChange;
 import io.lockstep.api.table.TableChange.NewColumn;
-import java.sql.SQLException;
+import io.lockstep.api.table.TableName;
+import io.lockstep.sink.jdbc.Transactions;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import io.lockstep.api.table.TableChange;
-import java.time.Duration;
-import io.lockstep.api.table.TableName;
-import io.lockstep.api.table.Table;
-import io.lockstep.api.table.Column;
-import io.lockstep.api.problem.Obstacle;
-import io.lockstep.sink.jdbc.Transactions;
-import io.lockstep.api.table.Catalog;
-import io.lockstep.api.batch.Target;
 
 /** The user's tables in MySQL or MariaDB. */
 final class MyCatalog implements Catalog {
   /** The user's own queries queue up behind DDL that waits for a lock. */
-  private static final String BRIEF_LOCK = "SET lock_wait_timeout = 1;";
+  static final String BRIEF_LOCK = "SET lock_wait_timeout = 1;";
 
   private static final Duration TURN = Duration.ofSeconds(10);
 
@@ -32,19 +32,22 @@ final class MyCatalog implements Catalog {
   public Optional<Table> describe(TableName name) {
     return transactions.onTable(
         name.toString(),
-        connection -> TableReader.find(connection, Place.of(connection, name)).map(Table.class::cast));
+        connection ->
+            TableReader.find(connection, Place.of(connection, name)).map(Table.class::cast));
   }
 
   @Override
   public Table declare(String statement, String columns) {
     return transactions.onTable(
-        UserStatement.RELATION, connection -> UserStatement.declare(connection, statement, columns));
+        UserStatement.RELATION,
+        connection -> UserStatement.declare(connection, statement, columns));
   }
 
   @Override
   public Table apply(TableChange change) {
     if (change instanceof TableChange.Create create) {
-      return transactions.onTable(create.name().toString(), connection -> create(connection, create));
+      return transactions.onTable(
+          create.name().toString(), connection -> create(connection, create));
     }
     TableChange.AddColumns add = (TableChange.AddColumns) change;
     return transactions.onTable(add.table().name(), connection -> widen(connection, add));
@@ -70,7 +73,10 @@ final class MyCatalog implements Catalog {
     List<NewColumn> missing =
         change.columns().stream()
             .filter(
-                it -> now.columns().stream().map(Column::name).noneMatch(Names.cut(it.name())::equalsIgnoreCase))
+                it ->
+                    now.columns().stream()
+                        .map(Column::name)
+                        .noneMatch(Names.cut(it.name())::equalsIgnoreCase))
             .toList();
     if (missing.isEmpty()) {
       return now;

@@ -1,16 +1,17 @@
 package io.lockstep.sink.mysql;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.lockstep.api.table.Column;
 import io.lockstep.api.table.ColumnType;
 import io.lockstep.api.table.Family;
-import java.sql.SQLException;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import java.sql.ResultSet;
-import io.lockstep.api.table.Column;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * A column, with what writing to it needs.
@@ -19,6 +20,7 @@ import static java.util.Objects.requireNonNullElse;
  * @param precision the first number after that name, such as a time's digits of a second; else 0
  * @param collation empty for what is no text
  * @param extra the catalog's notes in lower case, such as {@code auto_increment}
+ * @param needsValue whether it is NOT NULL with no default
  * @param refusesNull whether a null is refused before it is sent
  */
 record MyColumn(
@@ -28,6 +30,7 @@ record MyColumn(
     String collation,
     String extra,
     boolean hasDefault,
+    boolean needsValue,
     boolean refusesNull) {
 
   /** The comment by which a DATETIME holds instants, since TIMESTAMP ends in 2038. */
@@ -61,22 +64,25 @@ record MyColumn(
     boolean counted = extra.contains("auto_increment");
     boolean notNull = row.getString("Null").equals("NO");
     boolean hasDefault = counted || row.getString("Default") != null;
+    boolean needsValue = notNull && !hasDefault && !computed;
     // A trigger may fill the gap. For these two the server would itself, with a number or the time.
     boolean refusesNull =
         notNull && (stamp.triggers().isEmpty() || counted || type.equals("timestamp"));
     return new MyColumn(
-        new Column(name, kind, typeName, notNull && !hasDefault && !computed, computed),
+        new Column(name, kind, typeName, needsValue && refusesNull, computed),
         type,
         precision,
         requireNonNullElse(row.getString("Collation"), ""),
         extra,
         hasDefault,
+        needsValue,
         refusesNull);
   }
 
   private static ColumnType describe(String type, int precision, int scale, boolean unsigned) {
     return switch (type) {
-      case "tinyint" -> precision == 1 ? ColumnType.of(Family.BOOLEAN) : ColumnType.integer(8, unsigned);
+      case "tinyint" ->
+          precision == 1 ? ColumnType.of(Family.BOOLEAN) : ColumnType.integer(8, unsigned);
       case "smallint", "year" -> ColumnType.integer(16, unsigned);
       case "mediumint" -> ColumnType.integer(24, unsigned);
       case "int" -> ColumnType.integer(32, unsigned);
@@ -87,7 +93,8 @@ record MyColumn(
       case "char", "varchar" -> ColumnType.sized(Family.TEXT, precision);
       case "tinytext", "text", "mediumtext", "longtext" -> ColumnType.of(Family.TEXT);
       case "json" -> ColumnType.of(Family.JSON);
-      case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> ColumnType.of(Family.BYTES);
+      case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" ->
+          ColumnType.of(Family.BYTES);
       case "uuid" -> ColumnType.of(Family.UUID);
       case "date" -> ColumnType.of(Family.DATE);
       case "time" -> ColumnType.of(Family.TIME);

@@ -1,25 +1,26 @@
 package io.lockstep.sink.mysql;
 
-import java.util.stream.Stream;
-import java.sql.SQLException;
-import java.sql.Connection;
-import java.util.List;
-import java.util.Optional;
-import java.util.StringJoiner;
-import io.lockstep.sink.jdbc.Buffer;
-import io.lockstep.api.value.Kind;
-import io.lockstep.api.problem.Obstacle;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.util.Set;
-import io.lockstep.api.batch.Rows;
-import io.lockstep.api.batch.Write;
 import static java.util.stream.Collectors.joining;
 
+import io.lockstep.api.batch.Rows;
+import io.lockstep.api.batch.Write;
+import io.lockstep.api.problem.Obstacle;
+import io.lockstep.api.value.Kind;
 import io.lockstep.sink.jdbc.AuditDialect.Journal;
 import io.lockstep.sink.jdbc.AuditDialect.Line;
+import io.lockstep.sink.jdbc.Buffer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * A journal in a temporary table. No rollback drops one, so the next journal does, or the end of
  * the transaction.
@@ -31,7 +32,8 @@ record MyJournal(Connection connection, MyTable table, Script script, Set<Intege
   static final String NAME = "lockstep_journal";
 
   private static final Pattern CASCADE =
-      Pattern.compile("(?m)^  CONSTRAINT (\".+?\") FOREIGN KEY .* ON (DELETE|UPDATE) (CASCADE|SET)");
+      Pattern.compile(
+          "(?m)^  CONSTRAINT (\".+?\") FOREIGN KEY .* ON (DELETE|UPDATE) (CASCADE|SET)");
 
   static MyJournal create(Connection connection, MyTable table) throws SQLException {
     Stamp stamp = table.stamp();
@@ -65,8 +67,11 @@ record MyJournal(Connection connection, MyTable table, Script script, Set<Intege
       }
     }
     table.uniqueKeys().stream()
-        .filter(key -> key.stream().map(table::column).noneMatch(it -> it.type().matches(".*(text|blob)")))
-        .forEach(key -> own.add(key.stream().map(i -> "c" + i).collect(joining(", ", "KEY (", ")"))));
+        .filter(
+            key ->
+                key.stream().map(table::column).noneMatch(it -> it.type().matches(".*(text|blob)")))
+        .forEach(
+            key -> own.add(key.stream().map(i -> "c" + i).collect(joining(", ", "KEY (", ")"))));
     return ("CREATE TEMPORARY TABLE %s (%s) ENGINE = InnoDB CHARACTER SET utf8mb4"
             + " SELECT %s FROM (SELECT 1) one LEFT JOIN %s t ON FALSE LIMIT 0")
         .formatted(NAME, own, copied, table.name());
@@ -101,7 +106,10 @@ record MyJournal(Connection connection, MyTable table, Script script, Set<Intege
   public List<String> meddlers() {
     Stamp stamp = table.stamp();
     return Stream.concat(
-            CASCADE.matcher(stamp.definition()).results().map(key -> "the foreign key " + key.group(1)),
+            CASCADE
+                .matcher(stamp.definition())
+                .results()
+                .map(key -> "the foreign key " + key.group(1)),
             stamp.triggers().stream().map(name -> "the trigger " + name))
         .toList();
   }
@@ -111,7 +119,8 @@ record MyJournal(Connection connection, MyTable table, Script script, Set<Intege
     String start =
         IntStream.range(0, table.columns().size())
             .mapToObj(i -> ", c" + i)
-            .collect(joining("", "INSERT INTO " + NAME + " (entry, note, sure, absent", ") VALUES "));
+            .collect(
+                joining("", "INSERT INTO " + NAME + " (entry, note, sure, absent", ") VALUES "));
     try {
       script.addRows(start, lines.size(), (i, out) -> spell(write.rows(), lines.get(i), out), "");
       script.flush();
@@ -121,7 +130,15 @@ record MyJournal(Connection connection, MyTable table, Script script, Set<Intege
   }
 
   private void spell(Rows rows, Line line, Buffer out) throws Misfit {
-    out.utf8(line.entry() + "," + Names.literal(line.note()) + "," + line.sure() + ",'" + line.absent() + "'");
+    out.utf8(
+        line.entry()
+            + ","
+            + Names.literal(line.note())
+            + ","
+            + line.sure()
+            + ",'"
+            + line.absent()
+            + "'");
     for (int column = 0; column < rows.width(); column++) {
       int cell = rows.cell(line.row(), column);
       out.int8(',');

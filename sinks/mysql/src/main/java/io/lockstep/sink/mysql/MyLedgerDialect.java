@@ -1,13 +1,14 @@
 package io.lockstep.sink.mysql;
 
-import java.time.Duration;
-import io.lockstep.api.table.TableName;
-import java.util.Map;
-import java.sql.SQLException;
-import io.lockstep.sink.jdbc.LedgerDialect;
-import java.util.List;
-import java.sql.Connection;
 import static java.util.stream.Collectors.joining;
+
+import io.lockstep.api.table.TableName;
+import io.lockstep.sink.jdbc.LedgerDialect;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 
 /** The bookkeeping lives in the connection's own database, so it needs no right outside it. */
 final class MyLedgerDialect implements LedgerDialect {
@@ -63,7 +64,9 @@ final class MyLedgerDialect implements LedgerDialect {
   @Override
   public Map<String, String> flywaySettings() {
     return Map.of(
-        "flyway.locations", "classpath:io/lockstep/migrations/mysql",
-        "flyway.table", table(HISTORY));
+        "flyway.locations",
+        "classpath:io/lockstep/migrations/mysql",
+        "flyway.table",
+        table(HISTORY));
   }
 }

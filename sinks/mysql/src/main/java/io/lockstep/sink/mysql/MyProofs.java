@@ -1,9 +1,9 @@
 package io.lockstep.sink.mysql;
 
 import io.lockstep.api.table.Family;
-import io.lockstep.sink.jdbc.Proofs;
 import io.lockstep.api.value.Values;
 import io.lockstep.sink.jdbc.Buffer;
+import io.lockstep.sink.jdbc.Proofs;
 
 /** What the catalog proves about a table's cells. It serves one thread. */
 final class MyProofs implements Proofs {
@@ -48,9 +48,11 @@ final class MyProofs implements Proofs {
   public boolean isDispensable(int index, Values values, int cell) {
     MyColumn column = table.column(index);
     return switch (values.kind(cell)) {
-      case ABSENT -> !column.column().required() && !column.isCounted();
-      case NULL, BOOLEAN, INTEGER, DECIMAL, DATE, TIME, TIMESTAMP, BYTES -> isSpelled(column, values, cell);
-      case FLOAT, DOUBLE -> column.column().typeName().equals(column.type()) && isSpelled(column, values, cell);
+      case ABSENT -> !column.needsValue() && !column.isCounted();
+      case NULL, BOOLEAN, INTEGER, DECIMAL, DATE, TIME, TIMESTAMP, BYTES ->
+          isSpelled(column, values, cell);
+      case FLOAT, DOUBLE ->
+          column.column().typeName().equals(column.type()) && isSpelled(column, values, cell);
       case INSTANT -> Times.fitsTimestamp(values.number(cell));
       case TEXT -> holdsAnyText(column) && isSpelled(column, values, cell);
       default -> false;

@@ -1,15 +1,16 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.sink.jdbc.Patience;
-import io.lockstep.sink.jdbc.Sql;
-import java.sql.SQLException;
-import java.sql.Connection;
-import java.util.List;
-import io.lockstep.sink.jdbc.Labels;
-import io.lockstep.sink.jdbc.Sessions;
-import java.time.Duration;
-import io.lockstep.sink.jdbc.Transaction;
 import static java.util.stream.Collectors.joining;
+
+import io.lockstep.sink.jdbc.Labels;
+import io.lockstep.sink.jdbc.Patience;
+import io.lockstep.sink.jdbc.Sessions;
+import io.lockstep.sink.jdbc.Sql;
+import io.lockstep.sink.jdbc.Transaction;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
 
 /**
  * Sets transactions up, and finds them again with no right beyond a login's own: it sees and may
@@ -66,8 +67,8 @@ final class MySessions implements Sessions {
   }
 
   /**
-   * Said for each transaction, since a driver that fails over starts a new session unasked. How
-   * the server flushes its log is left as its owner set it.
+   * Said for each transaction, since a driver that fails over starts a new session unasked. How the
+   * server flushes its log is left as its owner set it.
    */
   List<String> preamble(Transaction transaction, String isolation) {
     String label = transaction.label();
@@ -124,7 +125,8 @@ final class MySessions implements Sessions {
         Script.query(
             connection,
             LIST.formatted(own, Names.literal(prefix)),
-            row -> new Seen(row.getLong(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)));
+            row ->
+                new Seen(row.getLong(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)));
     List<Long> stalled = seen.stream().filter(Seen::awaitsClient).map(Seen::id).toList();
     return seen.stream()
         .map(

@@ -1,13 +1,14 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.api.table.Table;
-import java.util.Map;
-import java.util.List;
-import io.lockstep.api.batch.Target;
-import org.jspecify.annotations.Nullable;
-import io.lockstep.api.table.Column;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
+
+import io.lockstep.api.batch.Target;
+import io.lockstep.api.table.Column;
+import io.lockstep.api.table.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table as it was described.

@@ -1,19 +1,20 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.sink.jdbc.AbortableSockets;
-import java.util.stream.Stream;
-import java.sql.SQLException;
-import java.util.Optional;
-import io.lockstep.api.problem.Misconfiguration;
-import io.lockstep.sink.jdbc.Endpoint;
-import java.util.regex.Pattern;
-import io.lockstep.api.Login;
-import io.lockstep.sink.jdbc.Connector;
-import java.util.Map;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import io.lockstep.api.Login;
+import io.lockstep.api.problem.Misconfiguration;
+import io.lockstep.sink.jdbc.AbortableSockets;
+import io.lockstep.sink.jdbc.Connector;
+import io.lockstep.sink.jdbc.Endpoint;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.mariadb.jdbc.Configuration;
+
 /** A login as MariaDB's driver is given it: the user's options, but for those that we rely on. */
 record MyUrl(Connector connector, Endpoint endpoint) {
   static final String MARIADB = "jdbc:mariadb:";
@@ -31,7 +32,8 @@ record MyUrl(Connector connector, Endpoint endpoint) {
           // With it, a server may ask for files of this machine.
           "allowLocalInfile", "false",
           "allowMultiQueries", "true",
-          // After a failover the driver would run a transaction again, with nobody to see it fenced.
+          // After a failover the driver would run a transaction again, with nobody to see it
+          // fenced.
           "transactionReplay", "false",
           "useAffectedRows", "false",
           "useServerPrepStmts", "false",
@@ -63,15 +65,15 @@ record MyUrl(Connector connector, Endpoint endpoint) {
     Login rewritten = new Login(url, login.user(), login.password());
     return new MyUrl(
         new Connector(new org.mariadb.jdbc.Driver(), rewritten, DEFAULTS),
-        // Options joined with a wrong character, a password among them, end up in the name.
-        new Endpoint(address, parsed.database(), user.replaceFirst("(?s)[;?].*", "...")));
+        new Endpoint(address, parsed.database(), user));
   }
 
   /** The driver reads an option's name in any case. */
   private static String options(String given) {
     Stream<String> kept =
         Stream.of(given.split("&", -1))
-            .filter(it -> FORCED.keySet().stream().noneMatch(it.split("=", 2)[0]::equalsIgnoreCase));
+            .filter(
+                it -> FORCED.keySet().stream().noneMatch(it.split("=", 2)[0]::equalsIgnoreCase));
     Stream<String> forced = FORCED.entrySet().stream().map(it -> it.getKey() + "=" + it.getValue());
     return Stream.concat(kept, forced).filter(it -> !it.isEmpty()).collect(joining("&"));
   }

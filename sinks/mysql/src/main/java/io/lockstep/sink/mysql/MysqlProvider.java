@@ -1,12 +1,12 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.sink.jdbc.Patience;
-import io.lockstep.api.Sink;
-import io.lockstep.sink.jdbc.Transactions;
-import io.lockstep.sink.jdbc.JdbcSink;
-import io.lockstep.api.SinkProvider;
-import java.util.List;
 import io.lockstep.api.Login;
+import io.lockstep.api.Sink;
+import io.lockstep.api.SinkProvider;
+import io.lockstep.sink.jdbc.JdbcSink;
+import io.lockstep.sink.jdbc.Patience;
+import io.lockstep.sink.jdbc.Transactions;
+import java.util.List;
 
 /** Opens MySQL and MariaDB databases. */
 public final class MysqlProvider implements SinkProvider {
@@ -34,6 +34,7 @@ public final class MysqlProvider implements SinkProvider {
         new MyLedgerDialect(),
         new MyAudit(sessions),
         new MyCatalog(transactions),
+        new MyRights(transactions),
         transaction -> new MyBatchWriter(pipeline, transaction, sessions));
   }
 }

@@ -2,12 +2,12 @@ package io.lockstep.sink.mysql;
 
 import io.lockstep.api.table.ColumnType;
 import io.lockstep.api.table.Family;
+import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
 import io.lockstep.sink.jdbc.Buffer;
-import io.lockstep.api.value.Kind;
 import java.math.BigDecimal;
-
 import java.math.RoundingMode;
+
 /** Spells numbers. None is left for the server to round, which it would do even to an integer. */
 final class Numbers {
   /** Far more than any column holds, and quick to parse. */
@@ -94,7 +94,9 @@ final class Numbers {
       if (type.equals(Ddl.WIDEST) || type.equals(UNSIZED)) {
         throw new Misfit(
             column.name(),
-            "the number has more digits after the point than " + column.column().typeName() + " holds",
+            "the number has more digits after the point than "
+                + column.column().typeName()
+                + " holds",
             "Give the column the scale to round to, or make it text, or set the record aside");
       }
       // Rounding 1e-999999999 would first work out that power of ten.

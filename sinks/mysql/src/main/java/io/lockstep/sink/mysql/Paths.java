@@ -1,12 +1,12 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.sink.jdbc.Fold;
 import io.lockstep.api.batch.Rows;
-import io.lockstep.api.batch.WriteMode;
-import java.sql.SQLException;
 import io.lockstep.api.batch.Target;
-import java.util.List;
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.sink.jdbc.Fold;
 import io.lockstep.sink.jdbc.Shapes;
+import java.sql.SQLException;
+import java.util.List;
 
 /**
  * Chooses how rows reach their table. The server takes the rows of one statement in turn, with
@@ -32,7 +32,8 @@ final class Paths {
         .map(
             trait ->
                 "%s %s, because %s"
-                    .formatted(start, trait.rulesOutUpsert() ? "one by one" : "in order", trait.reason()))
+                    .formatted(
+                        start, trait.rulesOutUpsert() ? "one by one" : "in order", trait.reason()))
         .orElse(start + " as sets, because the order of different keys cannot matter in it");
   }
 

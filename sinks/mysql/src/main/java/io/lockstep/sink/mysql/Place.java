@@ -2,8 +2,8 @@ package io.lockstep.sink.mysql;
 
 import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.api.table.TableName;
-import java.sql.SQLException;
 import java.sql.Connection;
+import java.sql.SQLException;
 
 /**
  * Where a table is or would be. The server folds no name, quoted or not, beyond what its {@code

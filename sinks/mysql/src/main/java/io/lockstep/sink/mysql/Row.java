@@ -1,7 +1,7 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.sink.jdbc.Cells;
 import io.lockstep.sink.jdbc.Buffer;
+import io.lockstep.sink.jdbc.Cells;
 
 /** One row's cells, as SQL. */
 record Row(MyTable table, Cells cells, int index) {

@@ -1,13 +1,15 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.sink.jdbc.Sql;
-import java.sql.SQLException;
-import java.sql.Connection;
-import java.util.List;
-import java.util.ArrayList;
-import java.sql.ResultSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lockstep.sink.jdbc.Buffer;
+import io.lockstep.sink.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,21 +87,43 @@ final class Script {
   }
 
   void add(String sql, @Nullable Answer answer) throws SQLException {
+    int start = text.size();
     text.utf8(sql);
+    if (start > 0 && !fits(1)) {
+      text.truncate(start);
+      flush();
+      text.utf8(sql);
+    }
     end(answer);
   }
 
   /** Adds as many statements as it takes to list {@code count} rows between two texts. */
   void addRows(String start, int count, RowSpeller rows, String ending) throws SQLException {
+    int reserve = ending.getBytes(UTF_8).length + 1;
     for (int row = 0; row < count; ) {
-      text.utf8(start);
+      int first = row;
+      boolean crowded;
       do {
+        int before = text.size();
+        text.utf8(row == first ? start : ",");
         text.int8('(');
-        rows.spell(row++, text);
-        text.ascii("),");
-      } while (row < count && !isFull());
-      text.truncate(text.size() - 1);
-      add(ending);
+        rows.spell(row, text);
+        text.int8(')');
+        // A large row may fit a packet that it has to itself.
+        crowded = before > 0 && !fits(reserve);
+        if (crowded) {
+          text.truncate(before);
+        } else {
+          row++;
+        }
+      } while (!crowded && row < count && !isFull());
+      if (row > first) {
+        text.utf8(ending);
+        end(null);
+      }
+      if (crowded) {
+        flush();
+      }
     }
   }
 
@@ -112,7 +136,11 @@ final class Script {
   }
 
   private boolean isFull() {
-    return text.size() >= Math.min(USUAL_BYTES, maxPacket / 4);
+    return text.size() >= USUAL_BYTES;
+  }
+
+  private boolean fits(int more) {
+    return text.size() + more + PACKET_OVERHEAD <= maxPacket;
   }
 
   /** Runs a statement alone, so that its end is the packet's, whatever comment it ends with. */
@@ -127,7 +155,7 @@ final class Script {
     }
     try (Statement statement = plain(connection)) {
       // The server would hang up without a word.
-      if (text.size() + PACKET_OVERHEAD > maxPacket) {
+      if (!fits(0)) {
         throw MyErrors.packetTooLarge();
       }
       statement.execute(text.text(0));

@@ -1,12 +1,12 @@
 package io.lockstep.sink.mysql;
 
-import java.util.function.Consumer;
 import io.lockstep.api.table.Family;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
 import java.sql.Connection;
-import java.util.List;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * All that defines a table, as text. The catalog has no version number to compare instead.
@@ -14,7 +14,8 @@ import java.util.ArrayList;
  * @param definition what SHOW CREATE TABLE prints, but for the counter that rows move
  */
 record Stamp(String definition, List<String> triggers) {
-  private static final Pattern COUNTER = Pattern.compile("(?m)^(\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+");
+  private static final Pattern COUNTER =
+      Pattern.compile("(?m)^(\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+");
 
   /** Locks the table against change, and hands its stamp over when the script is flushed. */
   static void request(Script script, Place place, Consumer<Stamp> receiver) throws SQLException {
@@ -29,7 +30,8 @@ record Stamp(String definition, List<String> triggers) {
         result -> {
           String text = Script.rows(result, row -> row.getString(2)).get(0);
           receiver.accept(
-              new Stamp(COUNTER.matcher(text).replaceFirst("$1"), triggers.stream().sorted().toList()));
+              new Stamp(
+                  COUNTER.matcher(text).replaceFirst("$1"), triggers.stream().sorted().toList()));
         });
   }
 

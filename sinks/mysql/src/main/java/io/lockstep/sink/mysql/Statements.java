@@ -1,17 +1,18 @@
 package io.lockstep.sink.mysql;
 
-import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+
+import io.lockstep.api.batch.Action;
+import io.lockstep.api.batch.Target;
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.sink.jdbc.Cells;
+import io.lockstep.sink.jdbc.Shape;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import io.lockstep.api.batch.Action;
-import io.lockstep.sink.jdbc.Shape;
-import io.lockstep.api.batch.WriteMode;
-import io.lockstep.sink.jdbc.Cells;
-import io.lockstep.api.batch.Target;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
 
 /**
  * Writes rows of one shape. INSERT IGNORE is never used, as it hides every error, nor REPLACE, as
@@ -48,19 +49,20 @@ final class Statements {
   }
 
   /**
-   * Whether ON DUPLICATE KEY alone does the mode's work. It builds and checks the new row even where
-   * the key is there, so that must neither fail nor leave a trace.
+   * Whether ON DUPLICATE KEY alone does the mode's work. It builds and checks the new row even
+   * where the key is there, so that must neither fail nor leave a trace.
    */
   private boolean upsertSuffices() {
     boolean storesThatRow =
         target.version().isEmpty()
             && (target.mode() == WriteMode.REPLACE
-                || (target.mode() == WriteMode.UPSERT && assignments.omitted().findAny().isEmpty()));
+                || (target.mode() == WriteMode.UPSERT
+                    && assignments.omitted().findAny().isEmpty()));
     return target.mode() != WriteMode.UPDATE
         && shape.unchanged().isEmpty()
         && table.traits().stream().noneMatch(Trait::rulesOutUpsert)
         && (storesThatRow || !table.has(Trait.ROW_CHECK))
-        && assignments.omitted().noneMatch(it -> it.column().required() || it.isCounted());
+        && assignments.omitted().noneMatch(it -> it.needsValue() || it.isCounted());
   }
 
   private void insertAll(Script script, Cells cells, String ending) throws SQLException {
@@ -87,7 +89,7 @@ final class Statements {
    */
   private void merge(Script script, Row row) throws SQLException {
     String stored = "SELECT 1 FROM " + table.name() + " WHERE " + hasKey(row);
-    List<MyColumn> lacking = assignments.omitted().filter(it -> it.column().required()).toList();
+    List<MyColumn> lacking = assignments.omitted().filter(MyColumn::needsValue).toList();
     Optional<Misfit> noNewRow = whyNoNewRow(lacking);
     if (noNewRow.isPresent()) {
       script.add(
@@ -122,7 +124,14 @@ final class Statements {
     String set = assignments.set(row);
     if (!set.isEmpty()) {
       script.add(
-          "UPDATE " + table.name() + " SET " + set + " WHERE " + hasKey(row) + assignments.andIsNotOlder(row) + condition);
+          "UPDATE "
+              + table.name()
+              + " SET "
+              + set
+              + " WHERE "
+              + hasKey(row)
+              + assignments.andIsNotOlder(row)
+              + condition);
     }
   }
 
@@ -135,7 +144,10 @@ final class Statements {
   private String hasKey(Row row) throws Misfit {
     StringJoiner condition = new StringJoiner(" AND ").setEmptyValue("FALSE");
     for (int column : target.key()) {
-      condition.add(row.isNull(column) ? "FALSE" : table.column(column).quoted() + " = " + row.values(column));
+      condition.add(
+          row.isNull(column)
+              ? "FALSE"
+              : table.column(column).quoted() + " = " + row.values(column));
     }
     return condition.toString();
   }

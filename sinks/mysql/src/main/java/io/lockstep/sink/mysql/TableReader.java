@@ -1,17 +1,17 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.sink.jdbc.Sql;
-import java.sql.SQLException;
-import java.sql.Connection;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.sql.ResultSet;
 import io.lockstep.api.problem.Misconfiguration;
-import java.util.LinkedHashMap;
+import io.lockstep.sink.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Reads a table's description from the catalog. */
 final class TableReader {
@@ -37,7 +37,8 @@ final class TableReader {
     String kind = row.getString(3);
     if (kind.equals("VIEW")) {
       throw new Misconfiguration(
-          place.sql() + " is a view, and the server does not say which tables a write to it reaches",
+          place.sql()
+              + " is a view, and the server does not say which tables a write to it reaches",
           "Name the table itself");
     }
     if (!"InnoDB".equals(row.getString(2))) {

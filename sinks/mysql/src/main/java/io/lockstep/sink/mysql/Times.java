@@ -1,10 +1,10 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.api.value.Values;
 import io.lockstep.api.table.Family;
-import java.time.LocalDate;
-import io.lockstep.sink.jdbc.Buffer;
 import io.lockstep.api.value.Kind;
+import io.lockstep.api.value.Values;
+import io.lockstep.sink.jdbc.Buffer;
+import java.time.LocalDate;
 
 /**
  * Spells dates and times, an instant in UTC. A fraction is rounded to the column's digits here,

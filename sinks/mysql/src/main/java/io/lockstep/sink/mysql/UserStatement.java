@@ -1,16 +1,16 @@
 package io.lockstep.sink.mysql;
 
-import java.sql.SQLException;
-import java.sql.Connection;
-import java.util.List;
 import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.api.problem.Obstacle;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.Set;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The statement of {@code write.mode=sql}. The relation {@code batch} is a temporary table: making
@@ -44,7 +44,9 @@ record UserStatement(String create, String sql) {
     String create =
         "CREATE TEMPORARY TABLE %s (%s kafka_partition int, kafka_offset bigint) %s"
             .formatted(
-                RELATION, declared.isBlank() ? "" : declared + "\n,", new Ddl(connection).options());
+                RELATION,
+                declared.isBlank() ? "" : sized(declared) + "\n,",
+                new Ddl(connection).options());
     Map<Place, Stamp> named = tablesNamed(connection, sql);
     Script.run(connection, USERS_MODE);
     check(connection, "write.sql.columns", prepare(create) + ";" + create);
@@ -63,6 +65,12 @@ record UserStatement(String create, String sql) {
         Set.of(),
         named,
         new UserStatement(create, sql));
+  }
+
+  /** Left alone, a number of no stated size would hold ten digits and no fraction. */
+  private static String sized(String columns) {
+    String widest = " decimal(" + Ddl.WIDEST.size() + "," + Ddl.WIDEST.scale() + ")";
+    return columns.replaceAll("(?i)\\s(numeric|decimal)\\s*(?=,|$)", widest);
   }
 
   /** The server prepares one statement only, and holds it against the tables and the rights. */

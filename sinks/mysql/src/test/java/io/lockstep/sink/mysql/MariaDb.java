@@ -1,13 +1,24 @@
 package io.lockstep.sink.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockstep.api.SinkProvider;
 import io.lockstep.servers.Database;
 import io.lockstep.servers.MariaDbServer;
 import io.lockstep.testkit.contract.Subject;
-import io.lockstep.api.SinkProvider;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** MariaDB as the subject of tests. */
 final class MariaDb implements Subject {
+  /** A new login with these rights; {@code %s} stands for the database's name. */
+  static Database login(Database database, String... rights) {
+    String user = "user_" + database.name();
+    database.execute("CREATE USER " + user + " IDENTIFIED BY 'password'");
+    for (String right : rights) {
+      database.execute("GRANT " + right.replace("%s", database.name()) + " TO " + user);
+    }
+    return database.as(user, "password");
+  }
+
   @Override
   public Database database() {
     return MariaDbServer.shared().createDatabase();

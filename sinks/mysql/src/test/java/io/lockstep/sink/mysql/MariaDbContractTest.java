@@ -1,7 +1,7 @@
 package io.lockstep.sink.mysql;
 
-import io.lockstep.testkit.contract.SinkContract;
 import io.lockstep.testkit.NeedsMariaDb;
+import io.lockstep.testkit.contract.SinkContract;
 
 @NeedsMariaDb
 class MariaDbContractTest extends SinkContract {

@@ -1,8 +1,8 @@
 package io.lockstep.sink.mysql;
 
 import io.lockstep.servers.MariaDbServer;
-import io.lockstep.testkit.operate.OperationsContract;
 import io.lockstep.testkit.NeedsMariaDb;
+import io.lockstep.testkit.operate.OperationsContract;
 
 @NeedsMariaDb
 class MariaDbOperationsTest extends OperationsContract {

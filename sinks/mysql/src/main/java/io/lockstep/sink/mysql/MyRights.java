@@ -1,0 +1,161 @@
+package io.lockstep.sink.mysql;
+
+import io.lockstep.api.batch.Action;
+import io.lockstep.api.batch.Target;
+import io.lockstep.api.batch.WriteMode;
+import io.lockstep.api.problem.Problem;
+import io.lockstep.api.table.Rights;
+import io.lockstep.api.table.Table;
+import io.lockstep.api.table.TableName;
+import io.lockstep.sink.jdbc.Transactions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Finds missing rights by preparing statements, which the server holds against them without running
+ * any. Its catalog of rights leaves out those that come through roles.
+ */
+final class MyRights implements Rights {
+  private static final List<String> ROWS = List.of("SELECT", "INSERT", "UPDATE", "DELETE");
+
+  private final Transactions transactions;
+  private final MyLedgerDialect ledger = new MyLedgerDialect();
+
+  MyRights(Transactions transactions) {
+    this.transactions = transactions;
+  }
+
+  @Override
+  public List<Problem> missingForBookkeeping() {
+    return transactions.onTable(null, this::bookkeeping);
+  }
+
+  private List<Problem> bookkeeping(Connection connection) throws SQLException {
+    List<Problem> problems = new ArrayList<>();
+    if (Script.query(connection, "SELECT @@read_only", row -> row.getBoolean(1)).get(0)) {
+      problems.add(
+          new Problem(
+              "the database is read-only",
+              "Make it writable, or point connection.url at the primary"));
+    }
+    if (!ledger.exists(connection, "schema_version")) {
+      problems.addAll(toCreate(connection, bookkeeping(connection, "processed_offsets")));
+      return problems;
+    }
+    for (String table : List.of("pipelines", "processed_offsets", "offset_moves")) {
+      problems.addAll(onRows(connection, bookkeeping(connection, table), ROWS.subList(0, 3)));
+    }
+    for (String table : List.of("dead_letters", "settled_letters")) {
+      problems.addAll(onRows(connection, bookkeeping(connection, table), ROWS));
+    }
+    return problems;
+  }
+
+  private Place bookkeeping(Connection connection, String name) throws SQLException {
+    return Place.of(connection, TableName.of(ledger.table(name)));
+  }
+
+  @Override
+  public List<Problem> missingToCreate(TableName table) {
+    return transactions.onTable(
+        table.toString(), connection -> toCreate(connection, Place.of(connection, table)));
+  }
+
+  /** Rights on a table that is not there yet are given on its database. */
+  private static List<Problem> toCreate(Connection connection, Place place) throws SQLException {
+    List<String> missing = missing(connection, place, ROWS);
+    if (isDenied(connection, UserStatement.prepare("CREATE TABLE " + place.sql() + " (c int)"))) {
+      missing.add(0, "CREATE");
+    }
+    return grant(connection, missing, Names.quote(place.database()) + ".*");
+  }
+
+  /** This right is not asked for until ALTER runs, so it is given a change that cannot be made. */
+  @Override
+  public List<Problem> missingToAddColumns(Table table) {
+    String impossible = "ALTER TABLE " + table.name() + " ADD twice int, ADD twice int";
+    return transactions.onTable(
+        table.name(),
+        connection ->
+            isDenied(connection, MyCatalog.BRIEF_LOCK + impossible)
+                ? grant(connection, List.of("ALTER"), ((MyTable) table).place().fullName())
+                : List.of());
+  }
+
+  /** The server held {@code write.sql} against the rights when it was declared. */
+  @Override
+  public List<Problem> missingToWrite(Target target, Set<Action> actions) {
+    if (target.mode() == WriteMode.SQL) {
+      return List.of();
+    }
+    List<String> wanted = new ArrayList<>(ROWS);
+    if (target.mode() == WriteMode.UPDATE) {
+      wanted.remove("INSERT");
+    }
+    // ON DUPLICATE KEY needs it even where it changes nothing.
+    if (!target.mode().needsKey() && !actions.contains(Action.MARK)) {
+      wanted.remove("UPDATE");
+    }
+    if (!actions.contains(Action.DELETE) && !actions.contains(Action.TRUNCATE)) {
+      wanted.remove("DELETE");
+    }
+    return transactions.onTable(
+        target.table().name(),
+        connection -> onRows(connection, MyTable.of(target).place(), wanted));
+  }
+
+  private static List<Problem> onRows(Connection connection, Place place, List<String> wanted)
+      throws SQLException {
+    return grant(connection, missing(connection, place, wanted), place.fullName());
+  }
+
+  private static List<String> missing(Connection connection, Place place, List<String> wanted)
+      throws SQLException {
+    List<String> missing = new ArrayList<>();
+    for (String right : wanted) {
+      String statement =
+          switch (right) {
+            case "SELECT" -> "SELECT 1 FROM " + place.sql();
+            case "INSERT" -> "INSERT INTO " + place.sql() + " (c) VALUES (0)";
+            case "UPDATE" -> "UPDATE " + place.sql() + " SET c = 0";
+            default -> "DELETE FROM " + place.sql();
+          };
+      if (isDenied(connection, UserStatement.prepare(statement))) {
+        missing.add(right);
+      }
+    }
+    return missing;
+  }
+
+  /**
+   * Rights are looked at first, so a complaint about a name or a lock means that they are there.
+   */
+  private static boolean isDenied(Connection connection, String sql) throws SQLException {
+    try {
+      Script.run(connection, sql);
+      return false;
+    } catch (SQLException error) {
+      if (MyErrors.isOutage(error)) {
+        throw error;
+      }
+      return MyErrors.isDenial(error);
+    }
+  }
+
+  private static List<Problem> grant(Connection connection, List<String> rights, String object)
+      throws SQLException {
+    if (rights.isEmpty()) {
+      return List.of();
+    }
+    String account = Script.text(connection, "SELECT CURRENT_USER()", 1);
+    int at = account.lastIndexOf('@');
+    String user =
+        Names.quote(account.substring(0, at)) + "@" + Names.quote(account.substring(at + 1));
+    String right = String.join(", ", rights) + " ON " + object;
+    return List.of(
+        new Problem("user " + user + " lacks " + right, "Run: GRANT " + right + " TO " + user));
+  }
+}
