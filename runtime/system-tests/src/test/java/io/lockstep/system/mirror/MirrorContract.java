@@ -31,7 +31,7 @@ abstract class MirrorContract {
 
   // Without REPLICA IDENTITY FULL, a key's change does not carry the row's large values.
   private final SourceTable things =
-      new SourceTable("things", SourceColumn.EVERY_TYPE, true, random);
+      new SourceTable("things", SourceColumn.everyType(this::holds), true, random);
   private final SourceTable files = new SourceTable("files", SourceColumn.LARGE, false, random);
   private final SourceTable moving = new SourceTable("moving", SourceColumn.LARGE, true, random);
   private final List<SourceTable> tables = List.of(things, files, moving);
@@ -57,6 +57,16 @@ abstract class MirrorContract {
 
   /** SQL that gives a column of the target as the text that the source gives for it. */
   abstract String targetText(SourceColumn column);
+
+  /** Whether the target has room for a value, given as an SQL literal. */
+  boolean holds(String sample) {
+    return true;
+  }
+
+  /** A second step after {@link #targetText}, for a target whose SQL cannot spell as the source. */
+  List<String> respelled(List<String> values, SourceTable table, Database source) {
+    return values;
+  }
 
   @Test
   void endsWithTheSameRows() {
@@ -126,7 +136,7 @@ abstract class MirrorContract {
 
   private void assertSameRows(Database target) {
     for (SourceTable table : tables) {
-      assertThat(values(target, table, this::targetText))
+      assertThat(respelled(values(target, table, this::targetText), table, source))
           .as(table.name())
           .isNotEmpty()
           .containsExactlyElementsOf(values(source, table, SourceColumn::text));

@@ -2,6 +2,7 @@ package io.lockstep.system.mirror;
 
 import java.util.List;
 import java.util.Random;
+import java.util.function.Predicate;
 
 /**
  * A column of the source database.
@@ -12,7 +13,7 @@ record SourceColumn(String name, String type, List<String> samples) {
   /** Too long to be stored in the row, so an update that leaves it alone does not carry it. */
   private static final String MANY = " FROM generate_series(1, 300) n)";
 
-  static final List<SourceColumn> EVERY_TYPE =
+  private static final List<SourceColumn> EVERY_TYPE =
       List.of(
           of("flag", "boolean", "true", "false"),
           of("small", "smallint", "-32768", "7"),
@@ -73,6 +74,12 @@ record SourceColumn(String name, String type, List<String> samples) {
           large("tags", "text[]", "array_agg(md5(n || 'SALT'))"),
           large("counts", "bigint[]", "array_agg(hashtextextended(n || 'SALT', 0))"),
           large("uids", "uuid[]", "array_agg(md5(n || 'SALT')::uuid)"));
+
+  static List<SourceColumn> everyType(Predicate<String> samples) {
+    return EVERY_TYPE.stream()
+        .map(it -> new SourceColumn(it.name, it.type, it.samples.stream().filter(samples).toList()))
+        .toList();
+  }
 
   static SourceColumn of(String name, String type, String... literals) {
     return new SourceColumn(
