@@ -184,6 +184,16 @@ final class MyErrors implements Classifier {
   private static final Rule OTHER =
       new Rule("", ROW_BLOCKED, "{table} cannot be used{code}", LOOK_UP);
 
+  private static final Rule TLS =
+      new Rule(
+          "",
+          UNAVAILABLE,
+          "the TLS connection to {server} cannot be made",
+          "Check that it has a certificate, signed by the serverSslCert of connection.url, that names the host there");
+
+  /** The driver gives these the code of a lost connection. */
+  private static final Pattern ABOUT_TLS = Pattern.compile("(?i)\\bssl\\b|certificate|PKIX");
+
   /** Each name stands where no value can: before all of them, or at the very end. */
   private static final Pattern CONSTRAINT =
       Pattern.compile(
@@ -212,8 +222,11 @@ final class MyErrors implements Classifier {
     String number = state.equals(SIGNAL) ? state : Integer.toString(error.getErrorCode());
     String kind = state.substring(0, Math.min(2, state.length())) + "*";
     // Without a number, the pool or the driver has failed and the server has said nothing.
-    String otherwise = error.getErrorCode() <= 0 ? "08*" : "";
-    return Stream.of(number, state, kind, otherwise)
+    boolean local = error.getErrorCode() <= 0;
+    if (local && ABOUT_TLS.matcher(words(error)).find()) {
+      return TLS;
+    }
+    return Stream.of(number, state, kind, local ? "08*" : "")
         .flatMap(code -> RULES.stream().filter(rule -> rule.lists(code)))
         .findFirst()
         .orElse(OTHER);

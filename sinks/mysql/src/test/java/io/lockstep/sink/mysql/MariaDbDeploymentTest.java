@@ -3,6 +3,7 @@ package io.lockstep.sink.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lockstep.api.Login;
 import io.lockstep.api.Sink;
 import io.lockstep.api.batch.Action;
 import io.lockstep.api.batch.Outcome;
@@ -85,6 +86,21 @@ class MariaDbDeploymentTest extends Fixture {
     assertThatThrownBy(() -> least.catalog().declare("DELETE FROM t", "id int"))
         .isInstanceOf(Obstacle.class)
         .hasMessageContaining("CREATE TEMPORARY TABLES");
+  }
+
+  @Test
+  void aMysqlUrlWorksAndItsDemandForTlsIsKept() {
+    String url = database.url().replace("mariadb", "mysql");
+    assertThat(at(url + "?useSSL=false&serverTimezone=UTC").ledger().standings()).hasSize(1);
+    assertThatThrownBy(at(url + "?sslMode=REQUIRED").ledger()::standings)
+        .hasMessageContaining("TLS");
+  }
+
+  private Sink at(String url) {
+    return closedAfterwards(
+        subject
+            .provider()
+            .open("pipeline", new Login(url, database.user(), database::password), 1));
   }
 
   @Test
