@@ -25,9 +25,11 @@ final class MariaDb implements Engine {
   @Override
   public String createTable(Mode mode) {
     return switch (mode) {
-      case INSERT -> "CREATE TABLE t (arrival serial, account bigint, amount decimal(65,30), memo text)";
+      case INSERT ->
+          "CREATE TABLE t (arrival serial, account bigint, amount decimal(65,30), memo text)";
       case UPSERT -> "CREATE TABLE t (account bigint PRIMARY KEY, amount decimal(65,30))";
-      case SQL -> "CREATE TABLE balances (account bigint PRIMARY KEY, balance decimal(65,30) NOT NULL)";
+      case SQL ->
+          "CREATE TABLE balances (account bigint PRIMARY KEY, balance decimal(65,30) NOT NULL)";
     };
   }
 

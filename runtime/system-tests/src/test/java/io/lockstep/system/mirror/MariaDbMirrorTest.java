@@ -26,7 +26,8 @@ class MariaDbMirrorTest extends MirrorContract {
       target.execute(
           table.columns().stream()
               .map(column -> column.name() + " " + closest(column.type()))
-              .collect(joining(", ", "CREATE TABLE " + table.name() + " (id int PRIMARY KEY, ", ")")));
+              .collect(
+                  joining(", ", "CREATE TABLE " + table.name() + " (id int PRIMARY KEY, ", ")")));
     }
   }
 
@@ -59,14 +60,19 @@ class MariaDbMirrorTest extends MirrorContract {
 
   @Override
   List<String> respelled(List<String> values, SourceTable table, Database source) {
-    String query = values.stream().map(value -> readBack(value, table)).collect(joining(", ", "VALUES ", ""));
+    String query =
+        values.stream().map(value -> readBack(value, table)).collect(joining(", ", "VALUES ", ""));
     return source.rows(query).stream().sorted().toList();
   }
 
   private static String readBack(String value, SourceTable table) {
     String[] parts = value.split("\\|", 3);
     String type =
-        table.columns().stream().filter(it -> it.name().equals(parts[1])).findFirst().orElseThrow().type();
+        table.columns().stream()
+            .filter(it -> it.name().equals(parts[1]))
+            .findFirst()
+            .orElseThrow()
+            .type();
     String text = "'" + parts[2].replace("'", "''") + "'";
     String typed;
     if (parts[2].equals("NULL")) {
