@@ -3,6 +3,7 @@ package io.lockstep.system.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.servers.Database;
+import io.lockstep.servers.KafkaServer;
 import io.lockstep.servers.Unchecked;
 import io.lockstep.system.support.Child;
 import io.lockstep.system.support.Patience;
@@ -47,6 +48,27 @@ class StopsTest {
       worker.thaw();
 
       worker.awaitOutput("deleted and made again");
+      expectNothingFromTheNewTopic(scene, 400);
+
+      Remedy.follow(scene.pipeline, worker.output());
+      scene.expectFlow();
+    }
+  }
+
+  @Scenario
+  @Tag("slow")
+  void oldTopicsLeaderEpochDoesNotOutliveTheRemedy() {
+    Postgres postgres = new Postgres();
+    try (KafkaServer kafka = KafkaServer.start();
+        Scene scene = new Scene(postgres, Mode.INSERT, kafka, postgres.createDatabase())) {
+      scene.withTopic(1, Map.of());
+      kafka.restart(); // Raises the epoch above that of any new topic.
+      scene.payments.send(400);
+      scene.pipeline.catchUp().succeeds();
+      recreate(scene);
+
+      Running worker = scene.start().awaitOutput("deleted and made again");
+      Patience.await().until(() -> !new Group(scene).offsets().isEmpty());
       expectNothingFromTheNewTopic(scene, 400);
 
       Remedy.follow(scene.pipeline, worker.output());
