@@ -22,6 +22,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Locks, stalled sessions and silent lines, under a login that has no right outside its database.
@@ -69,12 +71,14 @@ class MariaDbStallsTest extends Fixture {
     }
   }
 
-  @Test
-  void aSilentLineIsCut() {
+  /** The call is stuck in reading the answer, or with more than the buffers hold, in writing. */
+  @ParameterizedTest
+  @ValueSource(ints = {60_000, 12_000_000})
+  void aSilentLineIsCut(int bytes) {
     try (Relay relay = Relay.to(database.port())) {
       Feeder remote = hasty(database.through(relay.port()));
       relay.silenceAfter(50_000);
-      assertThat(remote.commit(feeder.to("t", WriteMode.INSERT).row(1, "x".repeat(12_000_000))))
+      assertThat(remote.commit(feeder.to("t", WriteMode.INSERT).row(1, "x".repeat(bytes))))
           .isInstanceOf(Outcome.Unavailable.class);
     }
   }
