@@ -78,7 +78,7 @@ class MariaDbMirrorTest extends MirrorContract {
     if (parts[2].equals("NULL")) {
       typed = "NULL";
     } else if (type.equals("jsonb[]")) {
-      typed = text + "::jsonb";
+      typed = "ARRAY(SELECT jsonb_array_elements(" + text + "))";
     } else if (type.endsWith("[]")) {
       typed = "ARRAY(SELECT jsonb_array_elements_text(" + text + "))::" + type;
     } else {

@@ -18,7 +18,7 @@ final class Misfit extends SQLException {
   }
 
   static Misfit of(MyColumn column, String cause) {
-    return new Misfit(column.name(), cause, MyErrors.FIX_ROW);
+    return new Misfit(column.name(), cause, Rule.FIX_ROW);
   }
 
   static Misfit outOfRange(MyColumn column) {
@@ -27,7 +27,7 @@ final class Misfit extends SQLException {
 
   static Misfit noValue(MyColumn column) {
     return new Misfit(
-        column.name(), "the row has no value for a column that is NOT NULL", MyErrors.FIX_NULL);
+        column.name(), "the row has no value for a column that is NOT NULL", Rule.FIX_NULL);
   }
 
   static Misfit noRowToKeep(MyColumn column) {

@@ -1,5 +1,6 @@
 package io.lockstep.sink.mysql;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.lockstep.api.table.ColumnType;
 import io.lockstep.api.table.Family;
 import io.lockstep.api.value.Kind;
@@ -125,7 +126,7 @@ final class Numbers {
     if (!Double.isFinite(real)) {
       throw notFinite(column);
     }
-    out.ascii(Double.toString(real));
+    out.ascii(NumberOutput.toString(real, true));
   }
 
   private static BigDecimal parse(MyColumn column, String text) throws Misfit {

@@ -17,7 +17,7 @@ class MyErrorsTest {
           """
           1062 | 23000 | Duplicate entry 'x' for key 'hidden' for key 'code' | REFUSED | index code of
           1062 | 45000 | for key 'hidden' | REFUSED | trigger
-          1644 | 45000 | hidden | REFUSED | trigger
+          1644 | 23000 | hidden | REFUSED | trigger
           1366 | 22007 | Incorrect integer value: 'hidden' | REFUSED | not valid
           4025 | 23000 | CONSTRAINT `small` failed for `d`.`t` | REFUSED | check small of
           167 | 22003 | Out of range value for column 'id' | BLOCKED | AUTO_INCREMENT
