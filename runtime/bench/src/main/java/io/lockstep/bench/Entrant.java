@@ -51,6 +51,9 @@ enum Entrant {
         settings.put("primary.key.fields", "id");
         settings.put("use.reduction.buffer", "true");
       }
+      if (workload.has(Trait.MARIADB)) {
+        settings.put("connection.url", database.url() + "?useBulkStmts=true");
+      }
       if (workload.has(Trait.DELETES)) {
         settings.put("key.converter", "org.apache.kafka.connect.json.JsonConverter");
         settings.put("primary.key.mode", "record_key");

@@ -1,10 +1,13 @@
 package io.lockstep.bench;
 
+import io.lockstep.bench.Workload.Trait;
 import io.lockstep.servers.Database;
 import io.lockstep.servers.KafkaServer;
+import io.lockstep.servers.MariaDbServer;
 import io.lockstep.servers.PostgresServer;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The servers that all runs share. They are local processes, with every commit made durable. */
 final class Servers implements AutoCloseable {
@@ -21,21 +24,43 @@ final class Servers implements AutoCloseable {
               "max_wal_size", "8GB",
               "autovacuum", "off"));
 
+  private @Nullable MariaDbServer mariaDb;
+
   /** A new database with the workload's empty tables. */
   Database prepare(Workload workload) {
-    Database database = postgres.createDatabase();
+    boolean inMariaDb = workload.has(Trait.MARIADB);
+    Database database = inMariaDb ? mariaDb().createDatabase() : postgres.createDatabase();
     database.execute(workload.topics().stream().map(workload::createTable).toArray(String[]::new));
-    database.execute("CHECKPOINT");
+    postgres.database("postgres").execute("CHECKPOINT");
     return database;
   }
 
   void drop(Workload workload, Database database) {
-    postgres.database("postgres").execute("DROP DATABASE " + database.name() + " WITH (FORCE)");
+    if (workload.has(Trait.MARIADB)) {
+      database.execute("DROP DATABASE " + database.name());
+    } else {
+      postgres.database("postgres").execute("DROP DATABASE " + database.name() + " WITH (FORCE)");
+    }
+  }
+
+  private MariaDbServer mariaDb() {
+    if (mariaDb == null) {
+      mariaDb =
+          MariaDbServer.startLocal(
+              Map.of(
+                  "innodb-flush-log-at-trx-commit", "1",
+                  "innodb-buffer-pool-size", "1G",
+                  "innodb-log-file-size", "1G"));
+    }
+    return mariaDb;
   }
 
   @Override
   public void close() {
     kafka.close();
     postgres.close();
+    if (mariaDb != null) {
+      mariaDb.close();
+    }
   }
 }
