@@ -83,8 +83,7 @@ public final class ConnectJsonDecoder implements Decoder {
     }
   }
 
-  private Frame frame(JsonParser parser, byte[] bytes, int start, Document schema)
-      throws IOException {
+  private Frame frame(Parser parser, byte[] bytes, int start, Document schema) throws IOException {
     schema.clear();
     int from = 0;
     int to = 0;

@@ -24,8 +24,8 @@ final class JsonReader {
   /** An integer of up to this many characters fits a long, whatever they are. */
   private static final int SHORT_INTEGER = 18;
 
-  private final Parsers parsers = new Parsers();
   private final Side side;
+  private @Nullable Parser spare;
 
   JsonReader(Side side) {
     this.side = side;
@@ -33,7 +33,7 @@ final class JsonReader {
 
   /** Reads a value, of which the parser holds the first token. */
   interface Visitor<T> {
-    T visit(JsonParser parser) throws IOException;
+    T visit(Parser parser) throws IOException;
   }
 
   /** Where the text starts, after a byte order mark. */
@@ -55,14 +55,19 @@ final class JsonReader {
     if (invalid != Utf8.VALID) {
       throw side.unreadable("is not JSON in UTF-8 at byte " + invalid);
     }
-    try (JsonParser parser = parsers.open(bytes, from, to)) {
+    // A parser that fails is left in the middle of its text, so it is not handed back.
+    Parser parser = spare == null ? new Parser() : spare;
+    spare = null;
+    try {
+      parser.open(bytes, from, to);
       if (parser.nextToken() == null) {
         throw side.unreadable("is empty, which is not JSON");
       }
       T result = visitor.visit(parser);
-      if (parser.nextToken() != null) {
-        throw new JsonParseException(parser, "a second value", parser.currentTokenLocation());
+      if (parser.hasMore()) {
+        throw new JsonParseException(parser, "text after the value");
       }
+      spare = parser.next();
       return result;
     } catch (StreamConstraintsException e) {
       throw Limits.longName();
@@ -78,13 +83,16 @@ final class JsonReader {
   }
 
   /** Appends the value at the parser's token, and returns the document. */
-  static Document value(
-      JsonParser parser, @Nullable String name, Shape shape, Document into, int depth)
+  static Document value(Parser parser, @Nullable String name, Shape shape, Document into, int depth)
       throws IOException {
     int node = into.add(name, shape.meaning().type());
     Values values = into.values();
     switch (parser.currentToken()) {
-      case VALUE_STRING -> characters(parser, Kind.TEXT, values, node);
+      case VALUE_STRING -> {
+        if (!parser.copyPlainString(values, node)) {
+          characters(parser, Kind.TEXT, values, node);
+        }
+      }
       case VALUE_NUMBER_INT -> integer(parser, values, node);
       case VALUE_NUMBER_FLOAT -> decimal(parser, values, node);
       case VALUE_TRUE -> values.setNumber(node, Kind.BOOLEAN, 1);
@@ -106,7 +114,7 @@ final class JsonReader {
     return into;
   }
 
-  private static void members(JsonParser parser, Shape shape, Document into, int depth)
+  private static void members(Parser parser, Shape shape, Document into, int depth)
       throws IOException {
     Limits.checkDepth(depth);
     int position = 0;
