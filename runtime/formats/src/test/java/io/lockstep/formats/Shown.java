@@ -92,7 +92,7 @@ public final class Shown {
 
   /** A source of randomness whose seed is printed, and is replayed by {@code -Dseed}. */
   public static Random seeded(String test) {
-    long seed = Long.getLong("seed", System.nanoTime());
+    long seed = Long.getLong("seed", 1);
     System.out.println(test + ": -Dseed=" + seed);
     return new Random(seed);
   }

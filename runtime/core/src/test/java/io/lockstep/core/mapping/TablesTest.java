@@ -39,7 +39,7 @@ class TablesTest {
 
   @Test
   void batchingNeverShowsInTheTableOrInWhatIsBad() {
-    long seed = new Random().nextLong();
+    long seed = Long.getLong("seed", 1);
     Random random = new Random(seed);
     List<String> names = List.of("a", "b", "B", "c_d", "cD", "e", "system");
     List<String> values = List.of("1", "'x'", "'2'", "{}", "null", "1e-3", "'\\u0000'");

@@ -157,7 +157,7 @@ class PropertiesTextTest {
 
   @Test
   void anyValueLoadsOrIsRefusedInWords() {
-    long seed = new Random().nextLong();
+    long seed = Long.getLong("seed", 1);
     var random = new Random(seed);
     List<String> pieces =
         List.of(

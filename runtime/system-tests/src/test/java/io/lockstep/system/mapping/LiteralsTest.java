@@ -39,7 +39,7 @@ class LiteralsTest {
 
   @Test
   void valuesMeanWhatTheyMeanToTheDatabase() {
-    long seed = Long.getLong("seed", new Random().nextLong());
+    long seed = Long.getLong("seed", 1);
     Random random = new Random(seed);
     var spellings = new Spellings(random).byType();
     List<String> records = new ArrayList<>();

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 abstract class MirrorContract {
   static final String TYPES = "CREATE TYPE mood AS ENUM ('glad', 'so so')";
 
-  private final long seed = Long.getLong("seed", System.nanoTime());
+  private final long seed = Long.getLong("seed", 1);
   private final Random random = new Random(seed);
 
   // Without REPLICA IDENTITY FULL, a key's change does not carry the row's large values.

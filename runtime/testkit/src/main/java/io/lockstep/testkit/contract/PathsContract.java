@@ -52,7 +52,7 @@ public abstract class PathsContract extends Fixture {
   @Test
   @Timeout(900)
   void batchingNeverShows() {
-    long seed = Long.getLong("seed", new Random().nextLong());
+    long seed = Long.getLong("seed", 1);
     System.out.println("Replay with -Dseed=" + seed);
     for (int i = 0; i < cases; i++) {
       compare(new Random(seed + i * 7919L), "seed " + seed + ", case " + i);

@@ -55,7 +55,7 @@ class PathsPropertyTest extends PathsContract {
   @Override
   protected void createTables(String columns) {
     database.execute(
-        "DROP TABLE IF EXISTS batched, alone; CREATE TABLE batched %s; CREATE TABLE alone %s; CREATE UNIQUE INDEX ON alone (c0) WHERE false"
+        "DROP TABLE IF EXISTS batched, alone; CREATE TABLE batched %s; CREATE TABLE alone %s; CREATE UNIQUE INDEX ON alone (c0)"
             .formatted(columns, columns));
   }
 }
