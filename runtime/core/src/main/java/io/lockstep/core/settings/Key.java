@@ -20,7 +20,7 @@ enum Key {
   REGISTRY_PASSWORD("registry.password"),
   REGISTRY_TOKEN("registry.token"),
   REGISTRY_SSL("registry.ssl."),
-  BATCH_MAX_BYTES("batch.max.bytes", "4194304"),
+  BATCH_MAX_BYTES("batch.max.bytes"),
   BATCH_MAX_WAIT_MS("batch.max.wait.ms", "10"),
   HTTP_LISTEN("http.listen", "127.0.0.1:9464"),
 

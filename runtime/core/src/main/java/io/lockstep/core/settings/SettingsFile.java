@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a pipeline's settings, or throws one {@link Misconfiguration} with all that is wrong. */
 public final class SettingsFile {
   private static final int MOST_DEFAULT_WORKERS = 4;
+  private static final int MOST_DEFAULT_BATCH_BYTES = 16 << 20;
+  private static final int HEAP_PER_DEFAULT_BATCH_BYTE = 14;
 
   /** A batch is held as fetched, as encoded, and while the next is built; the rest is headroom. */
   private static final int HEAP_PER_BATCH_BYTE = 8;
@@ -64,18 +66,22 @@ public final class SettingsFile {
     Map<String, String> kafka = KafkaSettings.read(scope);
     Topics topics = topics(scope).orElse(ANY_TOPIC);
     int cores = Runtime.getRuntime().availableProcessors();
+    int workers =
+        scope
+            .optional(Key.WORKERS, Parsers.number(1, 256))
+            .orElse(Math.min(cores, MOST_DEFAULT_WORKERS));
     var settings =
         new Settings(
             name,
             kafka,
             topics,
             login(scope),
-            scope
-                .optional(Key.WORKERS, Parsers.number(1, 256))
-                .orElse(Math.min(cores, MOST_DEFAULT_WORKERS)),
+            workers,
             scope.orDefault(Key.START_FROM, SettingsFile::startFrom),
             RegistryReader.read(scope),
-            scope.orDefault(Key.BATCH_MAX_BYTES, Parsers.number(1, 1 << 30)),
+            scope
+                .optional(Key.BATCH_MAX_BYTES, Parsers.number(1, 1 << 30))
+                .orElse(batchBytes(workers)),
             Duration.ofMillis(scope.orDefault(Key.BATCH_MAX_WAIT_MS, Parsers.number(0, 60_000))),
             listen(scope),
             new PerTopic(scope, entries.values(), topics, problems)::settingsOf);
@@ -180,6 +186,15 @@ public final class SettingsFile {
     return scope
         .optional(key, text -> Addresses.listen(text, true))
         .orElseGet(() -> Addresses.listen(key.fallback(), false));
+  }
+
+  /**
+   * Each commit has a cost of its own, so larger batches are faster, until those of all workers no
+   * longer fit the collector's survivor space.
+   */
+  private static int batchBytes(int workers) {
+    long share = Runtime.getRuntime().maxMemory() / HEAP_PER_DEFAULT_BATCH_BYTE / workers;
+    return (int) Math.min(share, MOST_DEFAULT_BATCH_BYTES);
   }
 
   private static void checkMemory(Scope scope, Settings settings) {

@@ -22,7 +22,7 @@ class LimitsTest {
 
   @Test
   void anOutsizeRecordIsBad() {
-    assertThat(Mapping.onto("v text").one(text(16 << 20))).contains("16 MB");
+    assertThat(Mapping.onto("v text").one(text(8 << 20))).contains("8 MB");
   }
 
   @Test

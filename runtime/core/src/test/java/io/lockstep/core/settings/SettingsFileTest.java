@@ -23,7 +23,7 @@ class SettingsFileTest {
     assertThat(settings.workers())
         .isEqualTo(Math.min(4, Runtime.getRuntime().availableProcessors()));
     assertThat(settings.startFrom()).isEqualTo(new StartFrom.Earliest());
-    assertThat(settings.batchMaxBytes()).isEqualTo(4 << 20);
+    assertThat(settings.batchMaxBytes()).isBetween(1 << 20, 16 << 20);
     assertThat(settings.batchMaxWait()).isEqualTo(Duration.ofMillis(10));
     assertThat(settings.http()).isEqualTo(new Listen("127.0.0.1", 9464, false));
     assertThat(settings.registry()).isNull();

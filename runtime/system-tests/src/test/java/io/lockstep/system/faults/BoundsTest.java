@@ -73,7 +73,7 @@ class BoundsTest {
   void eightMegabyteRecordsForEveryWorker(String codec) {
     scene.withTopic(4, Map.of("max.message.bytes", "9000000"));
     scene.payments.aimAt(scene.pipeline.topic(), 4, codec);
-    send(1, 32, memo("a".repeat(8 * MEGABYTE)));
+    send(1, 32, memo("a".repeat(8 * MEGABYTE - 1_000)));
     expectDeadLetters(0, scene.spawn());
   }
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("NullAway.Init") // It is begun, and has read a record, before anything is asked.
 public final class Incoming {
-  private static final int MAX_BYTES = 16 << 20;
+  private static final int MAX_BYTES = 8 << 20;
 
   /** The room that a larger record took is given back. */
   private static final int USUAL_BYTES = 1 << 20;
