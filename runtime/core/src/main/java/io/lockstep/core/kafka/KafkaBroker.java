@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.Config;
@@ -34,13 +35,17 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Asks a real cluster, through Kafka's admin client. */
 public final class KafkaBroker implements Broker, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(KafkaBroker.class);
   private static final int ANSWER_MS = 5_000;
 
   private final Admin admin;
   private final KafkaFailures failures;
+  private final AtomicBoolean warnedOfConfigs = new AtomicBoolean();
 
   public KafkaBroker(Map<String, String> kafka) {
     Map<String, Object> config = new HashMap<>(kafka);
@@ -107,7 +112,14 @@ public final class KafkaBroker implements Broker, AutoCloseable {
   @Override
   public Optional<Duration> tombstoneLife(String topic) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-    return awaitUnless(AuthorizationException.class, admin.describeConfigs(List.of(resource)).all())
+    Optional<Map<ConfigResource, Config>> described =
+        awaitUnless(AuthorizationException.class, admin.describeConfigs(List.of(resource)).all());
+    if (described.isEmpty() && !warnedOfConfigs.getAndSet(true)) {
+      LOG.warn(
+          "Kafka does not show the configuration of topic {}, so tombstones that expire during a long pause would go unnoticed. Allow this user DescribeConfigs on the topics.",
+          topic);
+    }
+    return described
         .map(configs -> configs.get(resource))
         .filter(KafkaBroker::compacts)
         .map(config -> config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG))

@@ -109,33 +109,9 @@ public final class Pipeline {
   }
 
   private KafkaBroker connect(Duration limit) {
-    return patience.outwait(limit, this::reachServers);
-  }
-
-  /** Tries Kafka even while the database is away, so that neither hides the other. */
-  private KafkaBroker reachServers() {
-    try {
-      sink.ledger().migrate();
-    } catch (Outage e) {
-      notices.waiting(e.problem());
-      patience.pause(Duration.ZERO);
-      reachKafka().close();
-      throw e;
-    }
-    KafkaBroker kafka = reachKafka();
+    KafkaBroker kafka = patience.outwait(limit, () -> Servers.reach(settings, sink, notices));
     broker = kafka;
     return kafka;
-  }
-
-  private KafkaBroker reachKafka() {
-    KafkaBroker kafka = new KafkaBroker(settings.kafka());
-    try {
-      kafka.brokerCount();
-      return kafka;
-    } catch (ProblemException e) {
-      kafka.close();
-      throw e;
-    }
   }
 
   private Startup startup(Broker kafka) {
