@@ -38,7 +38,7 @@ public final class Document {
    * @param type what its schema declares, if it has one
    */
   public int add(@Nullable String name, @Nullable ColumnType type) {
-    int node = values.append(1);
+    int node = values.append();
     if (node == ends.length) {
       grow();
     }

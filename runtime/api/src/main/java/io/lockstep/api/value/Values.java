@@ -21,14 +21,16 @@ public final class Values {
 
   /** Appends {@code count} absent values and returns the index of the first. */
   public int append(int count) {
-    int first = size;
-    size += count;
-    if (size > kinds.length) {
-      kinds = Arrays.copyOf(kinds, grown(size));
-      slots = Arrays.copyOf(slots, kinds.length);
-    }
+    int first = extend(count);
     Arrays.fill(kinds, first, size, code(Kind.ABSENT));
     return first;
+  }
+
+  /** Appends one absent value and returns its index. */
+  public int append() {
+    int index = extend(1);
+    kinds[index] = code(Kind.ABSENT);
+    return index;
   }
 
   /** Sets a value that is nothing but its kind. */
@@ -144,6 +146,16 @@ public final class Values {
 
   public void clear() {
     rewind(0);
+  }
+
+  private int extend(int count) {
+    int first = size;
+    size += count;
+    if (size > kinds.length) {
+      kinds = Arrays.copyOf(kinds, grown(size));
+      slots = Arrays.copyOf(slots, kinds.length);
+    }
+    return first;
   }
 
   @SuppressWarnings("EnumOrdinal") // The code never leaves this object.

@@ -206,6 +206,7 @@ public final class KafkaFeed implements Feed {
       owned.addAll(partitions);
       park(partitions); // Without some position, the consumer would ask the group for one.
       listener.assigned(Partitions.of(partitions));
+      wake(); // Or the poll would wait its time out, with nothing to read.
     }
 
     @Override

@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -144,9 +145,13 @@ public final class Pipeline {
 
   private void startWorkers(Broker kafka, Startup.Ready ready) {
     CommitMeters meters = new CommitMeters(registry, notices);
-    for (int number = 0; number < settings.workers(); number++) {
-      KafkaFeed feed =
-          new KafkaFeed(settings, ready.guard().clientId(number), number, ready.brokers());
+    // All are made before any joins, so that one rebalance takes them all in.
+    List<KafkaFeed> feeds =
+        IntStream.range(0, settings.workers())
+            .mapToObj(n -> new KafkaFeed(settings, ready.guard().clientId(n), n, ready.brokers()))
+            .toList();
+    for (int number = 0; number < feeds.size(); number++) {
+      KafkaFeed feed = feeds.get(number);
       Resync resync = new Resync(settings, kafka, sink, InstantSource.system());
       Delivery delivery = new Delivery(settings, kafka, sink, mapper(), meters);
       workers.add(
