@@ -21,6 +21,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** The probes of what Kafka holds for the pipeline as a whole. */
@@ -100,7 +101,7 @@ record LogProbes(Known known) {
             .toList();
     LogCheck check =
         new LogCheck(known.settings().get(), known.broker().get(), InstantSource.system());
-    Map<Partition, Hold> holds = new TreeMap<>(check.holds(standings, topics, Map.of()));
+    Map<Partition, Hold> holds = new TreeMap<>(check.holds(standings, topics, Set.of()));
     for (Hold hold : holds.values()) {
       Problem problem = new Problem(hold.message(), "Until then, the partition waits");
       notes.failed(

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Asks whether the log still goes on from stored positions, with nothing lost in between. */
 public final class LogCheck {
@@ -33,10 +34,10 @@ public final class LogCheck {
    * The reason to wait, for each partition that has one. It changes nothing.
    *
    * @param standings of partitions whose topics are among {@code topics}
-   * @param outOfRange offsets from which a consumer could not go on
+   * @param unreadable positions from which a consumer could not go on
    */
   public Map<Partition, Hold> holds(
-      List<Standing> standings, Map<String, Topic> topics, Map<Partition, Long> outOfRange) {
+      List<Standing> standings, Map<String, Topic> topics, Set<Position> unreadable) {
     Map<Partition, Hold> holds = new HashMap<>();
     List<Standing> open = new ArrayList<>();
     for (Standing standing : standings) {
@@ -53,13 +54,13 @@ public final class LogCheck {
       }
     }
     if (!open.isEmpty()) {
-      checkBounds(open, outOfRange, holds);
+      checkBounds(open, unreadable, holds);
     }
     return holds;
   }
 
   private void checkBounds(
-      List<Standing> standings, Map<Partition, Long> outOfRange, Map<Partition, Hold> holds) {
+      List<Standing> standings, Set<Position> unreadable, Map<Partition, Hold> holds) {
     Map<Partition, Long> starts = broker.starts(partitions(standings));
     Map<Partition, Long> ends = broker.ends(partitions(standings));
     // A consumer that is told of an epoch ahead of the leader's waits for it in silence.
@@ -74,7 +75,7 @@ public final class LogCheck {
         holds.put(at.partition(), Holds.expired(at, start));
       } else if (at.nextOffset() > end
           || (epoch >= 0 && at.leaderEpoch() > epoch)
-          || at.nextOffset() == outOfRange.getOrDefault(at.partition(), -1L)) {
+          || unreadable.contains(at)) {
         holds.put(at.partition(), Holds.truncated(at));
       } else if (at.nextOffset() < end && at.table() != null) {
         behind.add(standing);

@@ -34,10 +34,10 @@ public final class Resync {
    *
    * @param reading where it believes that some of the partitions stand; if right, these need no
    *     more checks
-   * @param outOfRange offsets from which its consumer could not go on
+   * @param unreadable positions from which its consumer could not go on
    */
   public record Request(
-      Collection<Partition> partitions, Set<Position> reading, Map<Partition, Long> outOfRange) {}
+      Collection<Partition> partitions, Set<Position> reading, Set<Position> unreadable) {}
 
   private final Settings settings;
   private final Broker broker;
@@ -89,7 +89,7 @@ public final class Resync {
         doubted.add(standing);
       }
     }
-    Map<Partition, Hold> holds = logCheck.holds(doubted, topics, request.outOfRange());
+    Map<Partition, Hold> holds = logCheck.holds(doubted, topics, request.unreadable());
     for (Standing standing : doubted) {
       Partition partition = standing.position().partition();
       verdicts.put(partition, noted(standing, holds.get(partition)));

@@ -119,7 +119,7 @@ final class Startup {
     Map<Partition, Long> ends = broker.stableEnds(partitions);
     Report report =
         new Resync(settings, broker, sink, InstantSource.system())
-            .resync(new Resync.Request(partitions, Set.of(), Map.of()));
+            .resync(new Resync.Request(partitions, Set.of(), Set.of()));
     if (report.outage() != null) {
       throw new Outage(report.outage());
     }

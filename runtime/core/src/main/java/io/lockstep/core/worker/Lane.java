@@ -11,6 +11,7 @@ import io.lockstep.core.log.Records;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ final class Lane {
   private @Nullable Hold hold;
   private boolean heldByDelivery;
   private long heldSinceTryAt;
-  private OptionalLong outOfRange = OptionalLong.empty();
+  private @Nullable Position unreadable;
   private OptionalLong timestamp = OptionalLong.empty();
 
   Lane(Partition partition, Feed feed) {
@@ -102,20 +103,22 @@ final class Lane {
       judge(verdict.hold(), triedAt, now);
     }
     if (verdict.hold() == null && !reading) {
-      outOfRange = OptionalLong.empty();
+      unreadable = null;
       reading = true;
       fetchedTo = verdict.position().nextOffset();
       feed.read(verdict.position());
     }
   }
 
+  /** Past the stored position it only concerns the buffer, and a new read will tell the rest. */
   void outOfRange(long offset) {
-    outOfRange = OptionalLong.of(offset);
+    unreadable = stored != null && stored.nextOffset() == offset ? stored : null;
     pause();
   }
 
-  OptionalLong outOfRange() {
-    return outOfRange;
+  /** The position from which the consumer could not go on. It says nothing of any other. */
+  Optional<Position> unreadable() {
+    return Optional.ofNullable(unreadable);
   }
 
   Partition partition() {

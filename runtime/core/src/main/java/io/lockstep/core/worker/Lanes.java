@@ -7,7 +7,6 @@ import io.lockstep.api.ledger.Position;
 import io.lockstep.core.commit.Resync;
 import io.lockstep.core.log.Feed;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,12 +73,10 @@ final class Lanes {
   }
 
   static Resync.Request request(List<Lane> lanes) {
-    Map<Partition, Long> outOfRange = new HashMap<>();
-    lanes.forEach(lane -> lane.outOfRange().ifPresent(at -> outOfRange.put(lane.partition(), at)));
     return new Resync.Request(
         lanes.stream().map(Lane::partition).toList(),
         lanes.stream().filter(Lane::isReading).map(Lane::stored).collect(toSet()),
-        outOfRange);
+        lanes.stream().flatMap(lane -> lane.unreadable().stream()).collect(toSet()));
   }
 
   List<Position> stored() {

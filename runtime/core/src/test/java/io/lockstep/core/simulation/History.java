@@ -181,7 +181,7 @@ final class History {
   private void awaitNoLag() {
     for (int round = 0; !world.log.partitions().stream().allMatch(this::isCaughtUp); round++) {
       if (round == CALM_ROUNDS) {
-        throw new AssertionError("LAG_REACHES_ZERO is broken: " + world.store.accounts());
+        throw new AssertionError("LAG_REACHES_ZERO is broken: " + laggards());
       }
       clock.add(Duration.ofMillis(500));
       processes.forEach(ModelProcess::stepWorker);
@@ -189,6 +189,22 @@ final class History {
       attendToHolds();
       check();
     }
+  }
+
+  private List<String> laggards() {
+    return world.log.partitions().stream()
+        .filter(partition -> !isCaughtUp(partition))
+        .map(
+            partition -> {
+              Account account = world.store.accounts().get(partition);
+              return "%s of %s ends at %s, and stands at %s"
+                  .formatted(
+                      partition,
+                      world.log.topicId(partition),
+                      world.log.segment(partition).stableEnd,
+                      account == null ? "nothing" : account.position() + " " + account.hold());
+            })
+        .toList();
   }
 
   private boolean isCaughtUp(Partition partition) {

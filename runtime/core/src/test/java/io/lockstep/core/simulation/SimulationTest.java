@@ -23,6 +23,11 @@ class SimulationTest {
   }
 
   @Test
+  void anOffsetThatWasOutOfRangeInOneTopicIsReadInItsSuccessor() {
+    simulate(13_004, 1, true);
+  }
+
+  @Test
   void objectsToAStoreThatDoesNotCompareOffsets() {
     assertThatThrownBy(() -> simulate(1, 20, false)).hasMessageContaining("is broken in topic");
   }

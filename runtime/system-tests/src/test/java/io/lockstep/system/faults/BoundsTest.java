@@ -80,8 +80,8 @@ class BoundsTest {
   @Test
   void recordsAtAndPastTheSizeLimitInOnePartition() {
     scene.withTopic(1, Map.of()).payments.aimAt(scene.pipeline.topic(), 1, "zstd");
-    send(1, 4, memo("a".repeat(16 * MEGABYTE)));
-    send(1, 4, memo("a".repeat(17 * MEGABYTE)));
+    send(1, 4, memo("a".repeat(8 * MEGABYTE - 1_000)));
+    send(1, 4, memo("a".repeat(9 * MEGABYTE)));
     expectDeadLetters(4, scene.spawn());
   }
 
