@@ -47,6 +47,12 @@ public final class Rows {
     return firstCells[row] + column;
   }
 
+  /** Whether two rows have the same action, and in each column a value of the same kind. */
+  public boolean areAlike(int one, int other) {
+    return actions[one] == actions[other]
+        && values.haveSameKinds(firstCells[one], firstCells[other], width);
+  }
+
   public Action action(int row) {
     return actions[row];
   }

@@ -87,6 +87,11 @@ public final class Values {
     return KINDS[kinds[index]];
   }
 
+  /** Compares the kinds of {@code count} values from each of two indexes on. */
+  public boolean haveSameKinds(int one, int other, int count) {
+    return Arrays.equals(kinds, one, one + count, kinds, other, other + count);
+  }
+
   public long number(int index) {
     return slots[index];
   }

@@ -1,14 +1,10 @@
 package io.lockstep.formats.json;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import io.lockstep.api.problem.BadRecord;
 import io.lockstep.formats.Decoder;
 import io.lockstep.formats.Document;
 import io.lockstep.formats.Side;
+import io.lockstep.formats.json.JsonReader.Extent;
 import io.lockstep.formats.types.BadSchema;
-import io.lockstep.formats.types.Limits;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -55,8 +51,7 @@ public final class ConnectJsonDecoder implements Decoder {
     side.refuseRegistryFraming(bytes, schemaId);
     Frame frame = known(bytes);
     if (frame == null) {
-      int start = JsonReader.start(bytes);
-      frame = reader.parse(bytes, start, bytes.length, parser -> frame(parser, bytes, start, into));
+      frame = frame(bytes, into);
       remember(frame);
     }
     reader.read(bytes, frame.head.length, bytes.length - frame.tail.length, frame.shape, into);
@@ -83,53 +78,27 @@ public final class ConnectJsonDecoder implements Decoder {
     }
   }
 
-  private Frame frame(Parser parser, byte[] bytes, int start, Document schema) throws IOException {
-    schema.clear();
-    int from = 0;
-    int to = 0;
-    while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      String name = parser.currentName();
-      parser.nextToken();
-      if (name.equals("schema") && schema.values().size() == 0) {
-        JsonReader.value(parser, null, Shape.ANY, schema, 0);
-      } else if (name.equals("payload") && to == 0) {
-        from = start + (int) parser.currentTokenLocation().getByteOffset();
-        skip(parser);
-        to = start + (int) parser.currentLocation().getByteOffset();
-      } else {
-        throw plainJson();
-      }
-    }
-    if (to == 0 || schema.values().size() == 0) {
-      throw plainJson();
-    }
+  private Frame frame(byte[] bytes, Document scratch) {
+    List<Extent> members = reader.members(bytes, 2, scratch);
+    Extent schema = find("schema", members);
+    Extent payload = find("payload", members);
+    reader.read(bytes, schema.from(), schema.to(), Shape.ANY, scratch);
     try {
-      byte[] tail = Arrays.copyOfRange(bytes, to, bytes.length);
       return new Frame(
-          Arrays.copyOf(bytes, from),
-          tail,
-          ConnectSchema.shape(new SchemaNode(schema, Document.ROOT)));
+          Arrays.copyOf(bytes, payload.from()),
+          Arrays.copyOfRange(bytes, payload.to(), bytes.length),
+          ConnectSchema.shape(new SchemaNode(scratch, Document.ROOT)));
     } catch (BadSchema e) {
       throw side.unreadable("has a schema in which " + e.getMessage());
     }
   }
 
-  private static void skip(JsonParser parser) throws IOException {
-    int depth = 0;
-    for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
-      if (token.isStructStart()) {
-        Limits.checkDepth(depth++);
-      } else if (token.isStructEnd()) {
-        depth--;
-      }
-      if (depth == 0) {
-        parser.finishToken();
-        return;
-      }
-    }
-  }
-
-  private BadRecord plainJson() {
-    return side.inOtherFormat("is plain JSON, not an envelope of schema and payload", "json");
+  private Extent find(String name, List<Extent> members) {
+    return members.stream()
+        .filter(member -> member.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                side.inOtherFormat("is plain JSON, not an envelope of schema and payload", "json"));
   }
 }

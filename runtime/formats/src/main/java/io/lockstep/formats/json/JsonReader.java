@@ -1,39 +1,32 @@
 package io.lockstep.formats.json;
 
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import io.lockstep.api.problem.BadRecord;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
 import io.lockstep.formats.Document;
 import io.lockstep.formats.Side;
 import io.lockstep.formats.types.Limits;
-import io.lockstep.formats.types.Utf8;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one strict JSON text into a document, typed by a shape. It serves one thread. */
 final class JsonReader {
   private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+  private static final byte[] TRUE = "true".getBytes(UTF_8);
+  private static final byte[] FALSE = "false".getBytes(UTF_8);
+  private static final byte[] NULL = "null".getBytes(UTF_8);
 
-  /** An integer of up to this many characters fits a long, whatever they are. */
-  private static final int SHORT_INTEGER = 18;
+  /** Where in a text the value of an object's member lies. */
+  record Extent(String name, int from, int to) {}
 
-  private final Side side;
-  private @Nullable Parser spare;
+  private final Scanner scanner;
+  private final Names names = new Names();
 
   JsonReader(Side side) {
-    this.side = side;
-  }
-
-  /** Reads a value, of which the parser holds the first token. */
-  interface Visitor<T> {
-    T visit(Parser parser) throws IOException;
+    scanner = new Scanner(side);
   }
 
   /** Where the text starts, after a byte order mark. */
@@ -45,153 +38,83 @@ final class JsonReader {
 
   void read(byte[] bytes, int from, int to, Shape shape, Document into) {
     into.clear();
-    parse(bytes, from, to, parser -> value(parser, null, shape, into, 0));
+    names.rewind();
+    scanner.open(bytes, from, to);
+    value(null, shape, into, 0);
+    scanner.close();
   }
 
-  /** Has the visitor read the one value that the bytes must hold. */
-  <T> T parse(byte[] bytes, int from, int to, Visitor<T> visitor) {
-    // Jackson lets overlong forms through.
-    int invalid = Utf8.firstInvalid(bytes, from, to);
-    if (invalid != Utf8.VALID) {
-      throw side.unreadable("is not JSON in UTF-8 at byte " + invalid);
+  /**
+   * Finds the members of the object that the bytes hold, if it has no more than {@code most}. It
+   * finds none in a larger object, or in any other value.
+   */
+  List<Extent> members(byte[] bytes, int most, Document scratch) {
+    List<Extent> members = new ArrayList<>();
+    scanner.open(bytes, start(bytes), bytes.length);
+    if (!scanner.skip('{') || scanner.skip('}')) {
+      read(bytes, start(bytes), bytes.length, Shape.ANY, scratch); // It may be no JSON at all.
+      return members;
     }
-    // A parser that fails is left in the middle of its text, so it is not handed back.
-    Parser parser = spare == null ? new Parser() : spare;
-    spare = null;
-    try {
-      parser.open(bytes, from, to);
-      if (parser.nextToken() == null) {
-        throw side.unreadable("is empty, which is not JSON");
+    do {
+      if (members.size() == most) {
+        return List.of();
       }
-      T result = visitor.visit(parser);
-      if (parser.hasMore()) {
-        throw new JsonParseException(parser, "text after the value");
-      }
-      spare = parser.next();
-      return result;
-    } catch (StreamConstraintsException e) {
-      throw Limits.longName();
-    } catch (JsonProcessingException e) {
-      throw malformed(from + e.getLocation().getByteOffset());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+      scratch.clear();
+      String name = names.next(scanner, scratch.values()).text;
+      scanner.expect(':');
+      int from = scanner.position();
+      value(null, Shape.ANY, scratch, 0);
+      members.add(new Extent(name, from, scanner.position()));
+    } while (scanner.skip(','));
+    scanner.expect('}');
+    scanner.close();
+    return members;
   }
 
-  private BadRecord malformed(long position) {
-    return side.unreadable("is not valid JSON near byte " + position);
-  }
-
-  /** Appends the value at the parser's token, and returns the document. */
-  static Document value(Parser parser, @Nullable String name, Shape shape, Document into, int depth)
-      throws IOException {
+  private void value(@Nullable String name, Shape shape, Document into, int depth) {
     int node = into.add(name, shape.meaning().type());
     Values values = into.values();
-    switch (parser.currentToken()) {
-      case VALUE_STRING -> {
-        if (!parser.copyPlainString(values, node)) {
-          characters(parser, Kind.TEXT, values, node);
-        }
-      }
-      case VALUE_NUMBER_INT -> integer(parser, values, node);
-      case VALUE_NUMBER_FLOAT -> decimal(parser, values, node);
-      case VALUE_TRUE -> values.setNumber(node, Kind.BOOLEAN, 1);
-      case VALUE_FALSE -> values.setNumber(node, Kind.BOOLEAN, 0);
-      case START_OBJECT -> {
-        members(parser, shape, into, depth);
-        into.close(node, Kind.OBJECT);
-      }
-      case START_ARRAY -> {
-        Limits.checkDepth(depth);
-        for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index++) {
-          value(parser, null, shape.element(index), into, depth + 1);
-        }
-        into.close(node, Kind.ARRAY);
-      }
-      default -> values.set(node, Kind.NULL);
+    switch (scanner.peek()) {
+      case '"' -> scanner.string(values, node);
+      case '{' -> object(node, shape, into, depth);
+      case '[' -> array(node, shape, into, depth);
+      case 't' -> word(TRUE, Kind.BOOLEAN, 1, values, node);
+      case 'f' -> word(FALSE, Kind.BOOLEAN, 0, values, node);
+      case 'n' -> word(NULL, Kind.NULL, 0, values, node);
+      default -> scanner.number(values, node);
     }
     shape.meaning().convert(into, node);
-    return into;
   }
 
-  private static void members(Parser parser, Shape shape, Document into, int depth)
-      throws IOException {
+  private void object(int node, Shape shape, Document into, int depth) {
     Limits.checkDepth(depth);
-    int position = 0;
-    while (true) {
-      // Fields mostly come in the schema's order, and comparing one name beats looking it up.
-      Shape.Field field = shape.fieldAt(position);
-      if (field == null) {
-        parser.nextToken();
-      }
-      if (field == null || !parser.nextFieldName(field.name())) {
-        if (parser.currentToken() == JsonToken.END_OBJECT) {
-          return;
-        }
-        field = shape.field(parser.currentName());
-      }
-      String name = field == null ? checkedName(parser) : field.name().getValue();
-      position = field == null ? position : field.position();
-      parser.nextToken();
-      value(parser, name, field == null ? shape.others() : field.shape(), into, depth + 1);
+    scanner.expect('{');
+    if (!scanner.skip('}')) {
+      do {
+        Names.Name name = names.next(scanner, into.values());
+        scanner.expect(':');
+        value(name.text, name.shapeIn(shape), into, depth + 1);
+      } while (scanner.skip(','));
+      scanner.expect('}');
     }
+    into.close(node, Kind.OBJECT);
   }
 
-  private static String checkedName(JsonParser parser) throws IOException {
-    String name = parser.currentName();
-    for (int i = 0; i < name.length(); i++) {
-      if (Character.isSurrogate(name.charAt(i))) {
-        return wellFormed(name, parser);
-      }
+  private void array(int node, Shape shape, Document into, int depth) {
+    Limits.checkDepth(depth);
+    scanner.expect('[');
+    if (!scanner.skip(']')) {
+      int index = 0;
+      do {
+        value(null, shape.element(index++), into, depth + 1);
+      } while (scanner.skip(','));
+      scanner.expect(']');
     }
-    return name;
+    into.close(node, Kind.ARRAY);
   }
 
-  private static String wellFormed(String text, JsonParser parser) throws JsonParseException {
-    if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
-      throw new JsonParseException(parser, "a lone surrogate", parser.currentTokenLocation());
-    }
-    return text;
-  }
-
-  private static void integer(JsonParser parser, Values values, int node) throws IOException {
-    int length = parser.getTextLength();
-    boolean fits =
-        length <= SHORT_INTEGER
-            || (length <= SHORT_INTEGER + 2
-                && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER);
-    long number = fits ? parser.getLongValue() : 0;
-    // A zero of two characters is -0, whose sign a floating-point column keeps.
-    if (number != 0 || length == 1) {
-      values.setNumber(node, Kind.INTEGER, number);
-    } else {
-      decimal(parser, values, node);
-    }
-  }
-
-  private static void decimal(JsonParser parser, Values values, int node) throws IOException {
-    Limits.checkNumberLength(parser.getTextLength());
-    characters(parser, Kind.DECIMAL, values, node);
-  }
-
-  private static void characters(JsonParser parser, Kind kind, Values values, int node)
-      throws IOException {
-    char[] characters = parser.getTextCharacters();
-    int offset = parser.getTextOffset();
-    int length = parser.getTextLength();
-    int start = values.reserve(length);
-    byte[] heap = values.heap();
-    int seen = 0;
-    for (int i = 0; i < length; i++) {
-      char character = characters[offset + i];
-      seen |= character;
-      heap[start + i] = (byte) character;
-    }
-    if (seen < 0x80) {
-      values.setReserved(node, kind, length);
-    } else {
-      String text = new String(characters, offset, length);
-      values.setText(node, kind, seen < Character.MIN_SURROGATE ? text : wellFormed(text, parser));
-    }
+  private void word(byte[] word, Kind kind, int number, Values values, int node) {
+    scanner.expect(word);
+    values.setNumber(node, kind, number);
   }
 }

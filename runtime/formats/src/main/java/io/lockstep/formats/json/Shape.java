@@ -1,8 +1,6 @@
 package io.lockstep.formats.json;
 
-import com.fasterxml.jackson.core.io.SerializedString;
 import io.lockstep.formats.types.Meaning;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Shape {
   static final Shape ANY = new Shape();
 
-  /** A named member; {@code position} counts the fields up to and including this one. */
-  record Field(SerializedString name, Shape shape, int position) {}
-
-  private final List<Field> fields = new ArrayList<>();
-  private final Map<String, Field> byName = new HashMap<>();
+  private final Map<String, Shape> fields = new HashMap<>();
   private List<Shape> firstElements = List.of();
   private Meaning meaning = Meaning.ANY;
   private @Nullable Shape others;
@@ -30,10 +24,7 @@ final class Shape {
   }
 
   void addField(String name, Shape shape) {
-    Field field = new Field(new SerializedString(name.intern()), shape, fields.size() + 1);
-    if (byName.putIfAbsent(name, field) == null) {
-      fields.add(field);
-    }
+    fields.putIfAbsent(name, shape);
   }
 
   /** Sets the shape of an array's elements, or of an object's members that are no fields. */
@@ -51,13 +42,8 @@ final class Shape {
     return meaning;
   }
 
-  /** The field that is expected after {@code position} others. */
-  @Nullable Field fieldAt(int position) {
-    return position < fields.size() ? fields.get(position) : null;
-  }
-
-  @Nullable Field field(String name) {
-    return fields.isEmpty() ? null : byName.get(name);
+  Shape member(String name) {
+    return fields.getOrDefault(name, others());
   }
 
   Shape element(int index) {

@@ -31,12 +31,8 @@ public final class Limits {
 
   public static void checkNameLength(int length) {
     if (length > NAME_LENGTH) {
-      throw longName();
+      throw new BadRecord(
+          "it holds a name of more than " + NAME_LENGTH + " bytes", "Send that text as a value");
     }
-  }
-
-  public static BadRecord longName() {
-    return new BadRecord(
-        "it holds a name of more than " + NAME_LENGTH + " bytes", "Send that text as a value");
   }
 }

@@ -60,7 +60,8 @@ public final class Shapes {
     Cells cells = Cells.of(rows, 0, to);
     Shape shape = of(rows.action(from), cells, from);
     int end = from + 1;
-    while (end < to && of(rows.action(end), cells, end).equals(shape)) {
+    while (end < to
+        && (rows.areAlike(end - 1, end) || of(rows.action(end), cells, end).equals(shape))) {
       end++;
     }
     return new Fold.Group(shape, Cells.of(rows, from, end));
