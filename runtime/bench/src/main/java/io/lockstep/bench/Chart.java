@@ -5,8 +5,8 @@ import java.util.Locale;
 
 /** Draws median rates as pairs of bars, each pair on its own scale. */
 final class Chart {
-  private static final int LABELS = 230;
-  private static final int LONGEST_BAR = 380;
+  private static final int LABELS = 250;
+  private static final int LONGEST_BAR = 370;
   private static final int ROW = 42;
   private static final String OURS = "#1565c0";
   private static final String THEIRS = "#9e9e9e";

@@ -63,17 +63,23 @@ final class Load {
         workload.topics().stream()
             .map(table -> "EXISTS (SELECT 1 FROM " + table + ")")
             .collect(joining(" OR ", "SELECT CASE WHEN ", " THEN 1 ELSE 0 END"));
+    String counts =
+        workload.topics().stream()
+            .map(table -> "(SELECT count(*) FROM " + table + ")")
+            .collect(joining(" + ", "SELECT ", ""));
     try (Watch watch = new Watch(database)) {
       long began = System.nanoTime();
       try (Contestant sink = entrant.start(workload, servers.kafka.bootstrapServers(), way)) {
         long first = watch.await(sink, anyRow, 1);
+        long headStart = watch.number(counts);
+
         long last = first;
         for (String table : workload.topics()) {
           String lastRows = "SELECT count(*) FROM " + table + " WHERE id < 0";
           last = watch.await(sink, lastRows, workload.partitions());
         }
         return new Run(
-            workload.records() / seconds(last - first),
+            (workload.records() - headStart) / seconds(last - first),
             seconds(sink.cpu().toNanos()),
             sink.peakMegabytes(),
             seconds(first - began));

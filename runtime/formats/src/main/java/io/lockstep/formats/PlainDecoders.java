@@ -12,27 +12,27 @@ final class PlainDecoders {
 
   static Decoder text(Side side) {
     ColumnType type = ColumnType.of(Family.TEXT);
-    return (bytes, schemaId, into) -> {
-      side.refuseRegistryFraming(bytes, schemaId);
-      int invalid = Utf8.firstInvalid(bytes, 0, bytes.length);
+    return (bytes, length, schemaId, into) -> {
+      side.refuseRegistryFraming(bytes, length, schemaId);
+      int invalid = Utf8.firstInvalid(bytes, 0, length);
       if (invalid != Utf8.VALID) {
         throw side.unreadable("is not UTF-8 text at byte " + invalid);
       }
-      into.values().setBytes(root(into, type), Kind.TEXT, bytes, 0, bytes.length);
+      into.values().setBytes(root(into, type), Kind.TEXT, bytes, 0, length);
     };
   }
 
   static Decoder bytes() {
     ColumnType type = ColumnType.of(Family.BYTES);
-    return (bytes, schemaId, into) ->
-        into.values().setBytes(root(into, type), Kind.BYTES, bytes, 0, bytes.length);
+    return (bytes, length, schemaId, into) ->
+        into.values().setBytes(root(into, type), Kind.BYTES, bytes, 0, length);
   }
 
   static Decoder integer(int width, Side side) {
     ColumnType type = ColumnType.integer(width * Byte.SIZE, false);
-    return (bytes, schemaId, into) -> {
-      if (bytes.length != width) {
-        throw side.unreadable("has " + bytes.length + " bytes, not a binary number's " + width);
+    return (bytes, length, schemaId, into) -> {
+      if (length != width) {
+        throw side.unreadable("has " + length + " bytes, not a binary number's " + width);
       }
       ByteBuffer buffer = ByteBuffer.wrap(bytes);
       long number = width == Long.BYTES ? buffer.getLong() : buffer.getInt();

@@ -34,13 +34,13 @@ public enum Side {
   }
 
   /** Refuses what a schema registry's serializer wrote, under a format that is text. */
-  public void refuseRegistryFraming(byte[] bytes, byte @Nullable [] schemaId) {
+  public void refuseRegistryFraming(byte[] bytes, int length, byte @Nullable [] schemaId) {
     if (schemaId != null) {
       throw inOtherFormat("has a schema registry's id in a record header", "registry");
     }
     // The magic byte, and the first byte of any id below 16 million. No text starts so.
-    if (bytes.length > Integer.BYTES && bytes[0] == 0 && bytes[1] == 0) {
-      throw this == KEY && bytes.length == Long.BYTES
+    if (length > Integer.BYTES && bytes[0] == 0 && bytes[1] == 0) {
+      throw this == KEY && length == Long.BYTES
           ? inOtherFormat(
               "is a binary number or has a schema registry's header", "long or registry")
           : inOtherFormat("starts with a schema registry's header", "registry");

@@ -42,7 +42,8 @@ class DecodersTest {
     assertThatThrownBy(() -> decode(decoders.create(format), framed))
         .hasMessageContaining("value.format=registry");
     assertThatThrownBy(
-            () -> decoders.createForKeys(format).decode(new byte[] {'1'}, framed, new Document()))
+            () ->
+                decoders.createForKeys(format).decode(new byte[] {'1'}, 1, framed, new Document()))
         .hasMessageContaining("key.format=registry");
   }
 

@@ -12,6 +12,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +27,10 @@ public final class Shown {
 
   public static Document decode(Decoder decoder, byte[] bytes) {
     Document document = new Document();
-    decoder.decode(bytes, null, document);
+    // What follows the record's bytes is left from a longer record, and must go unread.
+    byte[] padded = Arrays.copyOf(bytes, bytes.length + 8);
+    Arrays.fill(padded, bytes.length, padded.length, (byte) '1');
+    decoder.decode(padded, bytes.length, null, document);
     return document;
   }
 

@@ -16,8 +16,4 @@ public record DeadLetter(
     byte @Nullable [] key,
     byte @Nullable [] value,
     List<Header> headers,
-    String error) {
-
-  /** One of a record's headers. Names may repeat. */
-  public record Header(String name, byte @Nullable [] value) {}
-}
+    String error) {}

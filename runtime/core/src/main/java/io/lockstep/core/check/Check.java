@@ -109,7 +109,7 @@ public final class Check {
     }
     byte[] unknownId = ByteBuffer.allocate(5).putInt(1, Integer.MAX_VALUE).array();
     try {
-      decoders.create(Format.REGISTRY).decode(unknownId, null, new Document());
+      decoders.create(Format.REGISTRY).decode(unknownId, unknownId.length, null, new Document());
     } catch (BadRecord unknown) {
       // That is an answer.
     }

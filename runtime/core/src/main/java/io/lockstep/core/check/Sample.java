@@ -10,7 +10,7 @@ import io.lockstep.api.problem.Problem;
 import io.lockstep.core.check.Findings.Notes;
 import io.lockstep.core.kafka.LogReader;
 import io.lockstep.core.log.Broker;
-import io.lockstep.core.log.Records;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.log.Topic;
 import io.lockstep.core.mapping.Mapped;
 import io.lockstep.core.mapping.RecordMapper;
@@ -21,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a topic's records, put through the mapper: those that are next, or else its latest. */
@@ -76,13 +75,13 @@ final class Sample {
   private void read(Span span, LogReader reader) {
     reader
         .first(span)
-        .map(ConsumerRecord::offset)
+        .map(LogRecord::offset)
         .map(first -> new Span(span.partition(), first, Math.min(span.to(), first + OFFSETS_EACH)))
         .ifPresent(head -> reader.read(head, records -> records.forEach(this::map)));
   }
 
   /** Alone, so that a bad record hides none of those after it. */
-  private void map(ConsumerRecord<byte[], byte[]> record) {
+  private void map(LogRecord record) {
     count++;
     for (Mapped.Bad refused : mapper.map(topic, List.of(record)).bad()) {
       if (bad++ == 0) {
@@ -95,9 +94,9 @@ final class Sample {
     mapper.recycle();
   }
 
-  private static Problem placed(ConsumerRecord<?, ?> record, Fault fault) {
+  private static Problem placed(LogRecord record, Fault fault) {
     return new Problem(
-        Records.id(record)
+        record.id()
             + (fault.field() == null ? "" : ", field " + fault.field())
             + (fault.column() == null ? "" : ", column " + fault.column())
             + ": "

@@ -4,13 +4,13 @@ import io.lockstep.api.batch.Batch;
 import io.lockstep.api.batch.Outcome;
 import io.lockstep.api.ledger.DeadLetter;
 import io.lockstep.core.Notices;
+import io.lockstep.core.log.LogRecord;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Counts what deliveries do, and tells the log of dead letters. */
 public final class CommitMeters {
@@ -55,11 +55,7 @@ public final class CommitMeters {
   void committed(Draft draft, Batch batch) {
     long records = 0;
     for (Slice part : draft.parts()) {
-      long bytes = 0;
-      for (ConsumerRecord<byte[], byte[]> record : part.records()) {
-        bytes +=
-            Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
-      }
+      long bytes = part.records().stream().mapToLong(LogRecord::size).sum();
       String topic = part.partition().topic();
       count(counter("records", "Records committed"), topic, part.records().size());
       count(counter("bytes", "Bytes of the keys and values committed"), topic, bytes);

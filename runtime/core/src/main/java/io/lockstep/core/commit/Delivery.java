@@ -10,7 +10,7 @@ import io.lockstep.api.ledger.RecordId;
 import io.lockstep.api.problem.Outage;
 import io.lockstep.api.problem.ProblemException;
 import io.lockstep.core.log.Broker;
-import io.lockstep.core.log.Records;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.log.Topic;
 import io.lockstep.core.mapping.Mapper;
 import io.lockstep.core.settings.Settings;
@@ -18,7 +18,6 @@ import io.lockstep.core.settings.TopicSettings.BadRecords;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * Takes fetched records into the database: as one batch if all goes well, and as several if records
@@ -45,9 +44,13 @@ public final class Delivery {
     this.meters = meters;
   }
 
-  /** Delivers the slices, or as much of them as it gets to before {@code givingUp} turns true. */
-  public Report deliver(List<Slice> slices, BooleanSupplier givingUp) {
-    if (slices.stream().noneMatch(Slice::isOutsize)) {
+  /**
+   * Delivers the slices, or as much of them as it gets to before {@code givingUp} turns true.
+   *
+   * @param outsize whether one of their records {@linkplain LogRecord#isOutsize is}
+   */
+  public Report deliver(List<Slice> slices, boolean outsize, BooleanSupplier givingUp) {
+    if (!outsize) {
       return report(slices, givingUp);
     }
     synchronized (OUTSIZE_TURN) {
@@ -140,8 +143,10 @@ public final class Delivery {
     if (refusals.isEmpty()) {
       halve(draft, backlog);
     }
+    long room = settings.batchMaxBytes();
     for (Outcome.Refusal refusal : refusals) {
-      RecordId record = draft.record(refusal.write(), refusal.origin());
+      LogRecord refused = draft.record(refusal.write(), refusal.origin());
+      RecordId record = refused.id();
       if (settings.topic(record.partition().topic()).badRecords() == BadRecords.STOP) {
         backlog.stop(record, Holds.badRecord(record, refusal.fault()));
         backlog.endBatchBefore(record);
@@ -149,20 +154,25 @@ public final class Delivery {
       }
       backlog.refuse(record, refusal.fault());
       backlog.endBatchBefore(new RecordId(record.partition(), record.offset() + 1));
+      // A dead letter has all of its bytes, where the record may have borrowed most.
+      room -= refused.size();
+      if (room <= 0) {
+        return;
+      }
     }
   }
 
   /** No row is refused in its turn, yet together they are. */
   private static void halve(Draft draft, Backlog backlog) {
-    List<ConsumerRecord<byte[], byte[]>> written = draft.written();
+    List<LogRecord> written = draft.written();
     if (written.size() > 1) {
-      backlog.endBatchBefore(Records.id(written.get(written.size() / 2)));
+      backlog.endBatchBefore(written.get(written.size() / 2).id());
     }
   }
 
   private void blocked(Outcome.Blocked blocked, Draft draft, Backlog backlog) {
     if (blocked.origin().isPresent()) {
-      RecordId record = draft.record(blocked.write(), blocked.origin().getAsInt());
+      RecordId record = draft.record(blocked.write(), blocked.origin().getAsInt()).id();
       backlog.stop(record, Holds.obstacle(record.partition(), blocked.problem()));
     } else {
       draft.stop(

@@ -11,7 +11,7 @@ import io.lockstep.api.ledger.RecordId;
 import io.lockstep.api.problem.Fault;
 import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.api.problem.Obstacle;
-import io.lockstep.core.log.Records;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.mapping.Mapped;
 import io.lockstep.core.mapping.Mapper;
 import io.lockstep.core.settings.Settings;
@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +35,7 @@ final class Draft {
   private final List<Slice> parts = new ArrayList<>();
   private final List<Advance> advances = new ArrayList<>();
   private final List<Write> writes = new ArrayList<>();
-  private final List<List<ConsumerRecord<byte[], byte[]>>> recordsOfWrites = new ArrayList<>();
+  private final List<List<LogRecord>> recordsOfWrites = new ArrayList<>();
   private final List<DeadLetter> deadLetters = new ArrayList<>();
   private int passedOver;
 
@@ -73,16 +72,16 @@ final class Draft {
   }
 
   /** The record behind a row. */
-  RecordId record(int write, int origin) {
-    return Records.id(recordsOfWrites.get(write).get(origin));
+  LogRecord record(int write, int origin) {
+    return recordsOfWrites.get(write).get(origin);
   }
 
   String topic(int write) {
-    return recordsOfWrites.get(write).get(0).topic();
+    return recordsOfWrites.get(write).get(0).partition().topic();
   }
 
   /** The records that were mapped for the writes, in order. */
-  List<ConsumerRecord<byte[], byte[]>> written() {
+  List<LogRecord> written() {
     return recordsOfWrites.stream().flatMap(List::stream).toList();
   }
 
@@ -90,14 +89,14 @@ final class Draft {
   void stop(String topic, Function<Partition, Hold> hold) {
     for (Slice slice : backlog.front(topic)) {
       if (!slice.records().isEmpty()) {
-        backlog.stop(Records.id(slice.records().get(0)), hold.apply(slice.partition()));
+        backlog.stop(slice.records().get(0).id(), hold.apply(slice.partition()));
       }
     }
     mapper.forget(topic);
   }
 
   private void add(String topic) {
-    List<ConsumerRecord<byte[], byte[]>> records = unrefused(backlog.front(topic));
+    List<LogRecord> records = unrefused(backlog.front(topic));
     Map<RecordId, Fault> bad = new HashMap<>(backlog.refused());
     String table = null;
     if (!records.isEmpty()) {
@@ -114,11 +113,11 @@ final class Draft {
     }
   }
 
-  private List<ConsumerRecord<byte[], byte[]>> unrefused(List<Slice> slices) {
-    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+  private List<LogRecord> unrefused(List<Slice> slices) {
+    List<LogRecord> records = new ArrayList<>();
     slices.forEach(slice -> records.addAll(slice.records()));
     if (!backlog.refused().isEmpty()) {
-      records.removeIf(record -> backlog.refused().containsKey(Records.id(record)));
+      records.removeIf(record -> backlog.refused().containsKey(record.id()));
     }
     return records;
   }
@@ -129,7 +128,7 @@ final class Draft {
     for (Slice slice : backlog.front(topic)) {
       Position from = slice.from();
       if (from.table() != null && !from.table().equals(table) && !slice.records().isEmpty()) {
-        backlog.stop(Records.id(slice.records().get(0)), Holds.otherTable(from, table));
+        backlog.stop(slice.records().get(0).id(), Holds.otherTable(from, table));
         stopped = true;
       }
     }
@@ -140,15 +139,12 @@ final class Draft {
   }
 
   private void accept(
-      String topic,
-      List<ConsumerRecord<byte[], byte[]>> records,
-      Mapped mapped,
-      Map<RecordId, Fault> bad) {
+      String topic, List<LogRecord> records, Mapped mapped, Map<RecordId, Fault> bad) {
     if (mapped.taken() < records.size()) {
-      backlog.endBatchBefore(Records.id(records.get(mapped.taken())));
+      backlog.endBatchBefore(records.get(mapped.taken()).id());
     }
     for (Mapped.Bad found : mapped.bad()) {
-      RecordId record = Records.id(records.get(found.origin()));
+      RecordId record = records.get(found.origin()).id();
       if (settings.topic(topic).badRecords() == BadRecords.STOP) {
         backlog.stop(record, Holds.badRecord(record, found.fault()));
       } else {
@@ -167,12 +163,12 @@ final class Draft {
     long badRun = part.records().isEmpty() ? from.badRun() : 0;
     if (!bad.isEmpty()) {
       badRun = from.badRun();
-      for (ConsumerRecord<byte[], byte[]> record : part.records()) {
-        RecordId id = new RecordId(part.partition(), record.offset());
+      for (LogRecord record : part.records()) {
+        RecordId id = record.id();
         Fault fault = bad.get(id);
         badRun = fault == null ? 0 : badRun + 1;
         if (fault != null) {
-          deadLetters.add(Records.deadLetter(record, id + ": " + fault));
+          deadLetters.add(record.deadLetter(id + ": " + fault));
         }
       }
     }

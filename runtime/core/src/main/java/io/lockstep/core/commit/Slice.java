@@ -2,27 +2,17 @@ package io.lockstep.core.commit;
 
 import io.lockstep.api.ledger.Partition;
 import io.lockstep.api.ledger.Position;
+import io.lockstep.core.log.LogRecord;
 import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * All of a partition's committed records from a stored position up to {@code end}. The bounds are
  * never taken from the records, since compaction and aborted transactions leave gaps around them.
  */
-public record Slice(
-    Position from, List<ConsumerRecord<byte[], byte[]>> records, long end, int endEpoch) {
-
-  private static final int OUTSIZE_BYTES = 2 << 20;
+public record Slice(Position from, List<LogRecord> records, long end, int endEpoch) {
 
   public Partition partition() {
     return from.partition();
-  }
-
-  /** Whether a record is so large that the heap cannot be trusted to hold several of its like. */
-  public boolean isOutsize() {
-    return records.stream()
-        .anyMatch(
-            record -> record.serializedKeySize() + record.serializedValueSize() > OUTSIZE_BYTES);
   }
 
   boolean isEmpty() {
@@ -36,9 +26,9 @@ public record Slice(
       return this;
     }
     // The epoch of the record left out, as the gap before it may reach into that epoch.
-    ConsumerRecord<byte[], byte[]> leftOut = records.get(cut);
-    int epoch = leftOut.leaderEpoch().orElse(Position.NO_EPOCH);
-    return new Slice(from, records.subList(0, cut), leftOut.offset(), epoch);
+    LogRecord leftOut = records.get(cut);
+
+    return new Slice(from, records.subList(0, cut), leftOut.offset(), leftOut.leaderEpoch());
   }
 
   /** What is left of this slice once a later position is stored. */

@@ -3,6 +3,7 @@ package io.lockstep.core.kafka;
 import io.lockstep.api.ledger.Partition;
 import io.lockstep.api.ledger.Position;
 import io.lockstep.core.log.Feed;
+import io.lockstep.core.log.Payload;
 import io.lockstep.core.settings.Settings;
 import io.lockstep.core.settings.Topics;
 import java.time.Duration;
@@ -18,8 +19,6 @@ import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
@@ -37,8 +36,8 @@ public final class KafkaFeed implements Feed {
 
   private final Topics topics;
   private final KafkaFailures failures;
-  private final PollBudget budget = new PollBudget();
-  private final Consumer<byte[], byte[]> consumer;
+  private final Intake intake = new Intake();
+  private final Consumer<byte[], Payload> consumer;
   private final Semaphore woken = new Semaphore(0);
   private final Set<TopicPartition> owned = new HashSet<>();
   private final Set<TopicPartition> reading = new HashSet<>();
@@ -49,7 +48,7 @@ public final class KafkaFeed implements Feed {
     topics = settings.topics();
     failures = new KafkaFailures(settings.kafka());
     Map<String, Object> config = ConsumerSettings.member(settings, clientId, worker, brokers);
-    consumer = failures.construct(() -> new KafkaConsumer<>(config, budget, budget));
+    consumer = failures.construct(() -> intake.consumer(config));
   }
 
   @Override
@@ -64,9 +63,9 @@ public final class KafkaFeed implements Feed {
 
   @Override
   public List<Fetched> poll(Duration wait, long room) {
-    budget.reset(room);
+
     try {
-      return fetched(consumer.poll(wait));
+      return intake.poll(consumer, wait, room);
     } catch (WakeupException e) {
       woken.drainPermits();
       return List.of();
@@ -149,18 +148,6 @@ public final class KafkaFeed implements Feed {
     } catch (KafkaException e) {
       LOG.debug("The group will notice by itself that this member left: {}", e.toString());
     }
-  }
-
-  static List<Fetched> fetched(ConsumerRecords<byte[], byte[]> records) {
-    return records.nextOffsets().entrySet().stream()
-        .map(
-            next ->
-                new Fetched(
-                    Partitions.of(next.getKey()),
-                    records.records(next.getKey()),
-                    next.getValue().offset(),
-                    next.getValue().leaderEpoch().orElse(Position.NO_EPOCH)))
-        .toList();
   }
 
   /** With the epoch, the consumer asks the leader whether its log was cut below the offset. */

@@ -3,6 +3,8 @@ package io.lockstep.core.kafka;
 import io.lockstep.api.ledger.Span;
 import io.lockstep.api.problem.Outage;
 import io.lockstep.core.log.Feed.Fetched;
+import io.lockstep.core.log.LogRecord;
+import io.lockstep.core.log.Payload;
 import io.lockstep.core.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,7 +15,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
@@ -27,8 +28,8 @@ public final class LogReader implements AutoCloseable {
   private static final Duration MOST_SILENCE = Duration.ofSeconds(15);
 
   private final KafkaFailures failures;
-  private final PollBudget budget = new PollBudget();
-  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Intake intake = new Intake();
+  private final KafkaConsumer<byte[], Payload> consumer;
   private final int room;
 
   public LogReader(Settings settings) {
@@ -38,7 +39,7 @@ public final class LogReader implements AutoCloseable {
     config.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
     // A fetch that waits at the end of one partition would hold up the next partition's.
     config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
-    consumer = failures.construct(() -> new KafkaConsumer<>(config, budget, budget));
+    consumer = failures.construct(() -> intake.consumer(config));
   }
 
   /**
@@ -46,7 +47,7 @@ public final class LogReader implements AutoCloseable {
    *
    * @return false if the log does not hold the span, or stopped holding it midway
    */
-  public boolean read(Span span, Consumer<List<ConsumerRecord<byte[], byte[]>>> records) {
+  public boolean read(Span span, Consumer<List<LogRecord>> records) {
     return readWhile(
         span,
         room,
@@ -57,8 +58,8 @@ public final class LogReader implements AutoCloseable {
   }
 
   /** The span's first record, if the log holds the span and it has any. */
-  public Optional<ConsumerRecord<byte[], byte[]>> first(Span span) {
-    List<ConsumerRecord<byte[], byte[]>> found = new ArrayList<>();
+  public Optional<LogRecord> first(Span span) {
+    List<LogRecord> found = new ArrayList<>();
     readWhile(span, 1, some -> !found.addAll(some));
     return found.stream().findFirst();
   }
@@ -68,8 +69,7 @@ public final class LogReader implements AutoCloseable {
     consumer.close(CloseOptions.timeout(Duration.ZERO));
   }
 
-  private boolean readWhile(
-      Span span, long bytes, Predicate<List<ConsumerRecord<byte[], byte[]>>> wantsMore) {
+  private boolean readWhile(Span span, long bytes, Predicate<List<LogRecord>> wantsMore) {
     TopicPartition partition = Partitions.toKafka(span.partition());
     try {
       consumer.assign(List.of(partition));
@@ -93,8 +93,8 @@ public final class LogReader implements AutoCloseable {
   private Fetched fetch(Span rest, long bytes) {
     long began = System.nanoTime();
     while (System.nanoTime() - began < MOST_SILENCE.toNanos()) {
-      budget.reset(bytes);
-      for (Fetched fetched : KafkaFeed.fetched(consumer.poll(POLL))) {
+
+      for (Fetched fetched : intake.poll(consumer, POLL, bytes)) {
         if (fetched.nextOffset() > rest.from()) {
           return fetched;
         }

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * One member of the consumer group. It serves one thread, but for {@link #wake}. Polling throws
@@ -56,9 +55,5 @@ public interface Feed extends AutoCloseable {
    * All of a partition's committed records since the last fetch, up to {@code nextOffset}. There
    * may be none, where only transaction markers and aborted records were passed.
    */
-  record Fetched(
-      Partition partition,
-      List<ConsumerRecord<byte[], byte[]>> records,
-      long nextOffset,
-      int leaderEpoch) {}
+  record Fetched(Partition partition, List<LogRecord> records, long nextOffset, int leaderEpoch) {}
 }

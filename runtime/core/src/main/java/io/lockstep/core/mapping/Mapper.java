@@ -1,7 +1,7 @@
 package io.lockstep.core.mapping;
 
+import io.lockstep.core.log.LogRecord;
 import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * Turns records into rows, and makes the tables and columns that the settings allow. It serves one
@@ -19,7 +19,7 @@ public interface Mapper {
    * Maps records of one topic, in which each partition's are together and in order. Where bad
    * records stop a partition, its records after the first bad one are left out.
    */
-  Mapped map(String topic, List<ConsumerRecord<byte[], byte[]>> records);
+  Mapped map(String topic, List<LogRecord> records);
 
   /** Reuses the memory of all rows mapped so far, which must not be read again. */
   void recycle();

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.lockstep.api.batch.Action;
 import io.lockstep.api.batch.Rows;
 import io.lockstep.api.batch.Write;
+import io.lockstep.api.ledger.Partition;
 import io.lockstep.api.problem.BadRecord;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.mapping.plan.Growth;
 import io.lockstep.core.mapping.plan.Plan;
 import io.lockstep.core.mapping.read.Incoming;
@@ -13,7 +15,6 @@ import io.lockstep.core.mapping.schema.DraftTable;
 import io.lockstep.core.settings.TopicSettings.BadRecords;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,7 @@ final class Pass {
   private @Nullable Filling filling;
   private @Nullable DraftTable draft;
   private int passedOver;
+  private long setAside;
   private boolean outdated;
   private boolean changed;
 
@@ -53,19 +55,20 @@ final class Pass {
    *
    * @throws BadRecord if the database refuses a name in a change that several records share
    */
-  @Nullable Mapped over(List<ConsumerRecord<byte[], byte[]>> records) {
+  @Nullable Mapped over(List<LogRecord> records) {
     int taken = 0;
-    int stoppedPartition = -1;
-    for (ConsumerRecord<byte[], byte[]> record : records) {
-      if (memory.isFull() || outdated) {
+    Partition stopped = null;
+    for (LogRecord record : records) {
+      if (memory.isFull(setAside) || outdated) {
         break;
       }
-      if (record.partition() != stoppedPartition) {
+      if (!record.partition().equals(stopped)) {
         try {
           take(record, taken);
         } catch (BadRecord refusal) {
           bad.add(new Mapped.Bad(taken, refusal.fault()));
-          stoppedPartition = stops ? record.partition() : -1;
+          stopped = stops ? record.partition() : null;
+          setAside += record.size();
         }
       }
       taken++;
@@ -82,10 +85,11 @@ final class Pass {
     if (filling != null && filling.rows().size() > 0) {
       write = new Write(filling.plan().target(), filling.rows(), stops);
     }
+    memory.setAside(setAside);
     return new Mapped(write, bad, taken, passedOver);
   }
 
-  private void take(ConsumerRecord<byte[], byte[]> record, int origin) {
+  private void take(LogRecord record, int origin) {
     Action action = incoming.read(record);
     if (action == null) {
       passedOver++;

@@ -3,6 +3,7 @@ package io.lockstep.core.mapping;
 import io.lockstep.api.ledger.Ledger;
 import io.lockstep.api.problem.BadRecord;
 import io.lockstep.api.table.Catalog;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.mapping.plan.Route;
 import io.lockstep.core.mapping.read.Incoming;
 import io.lockstep.core.settings.Settings;
@@ -11,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Maps records by the settings of their topics. */
 public final class RecordMapper implements Mapper {
@@ -50,7 +50,7 @@ public final class RecordMapper implements Mapper {
   }
 
   @Override
-  public Mapped map(String topic, List<ConsumerRecord<byte[], byte[]>> records) {
+  public Mapped map(String topic, List<LogRecord> records) {
     Destination destination = destination(topic);
     destination.mayHaveChanged();
     incoming.begin(destination.settings());

@@ -4,13 +4,11 @@ import io.lockstep.api.ledger.DeadLetter;
 import io.lockstep.api.ledger.DeadLetters;
 import io.lockstep.api.ledger.DeadLetters.Pile;
 import io.lockstep.api.ledger.Span;
+import io.lockstep.core.log.LogRecord;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import org.apache.kafka.common.record.TimestampType;
 
 /** The dead letters of some piles, with one page in memory at a time. */
 public final class Letters implements Iterator<DeadLetter> {
@@ -50,26 +48,7 @@ public final class Letters implements Iterator<DeadLetter> {
   }
 
   /** The records that the letters were. */
-  static List<ConsumerRecord<byte[], byte[]>> records(List<DeadLetter> letters) {
-    return letters.stream().map(Letters::record).toList();
-  }
-
-  private static ConsumerRecord<byte[], byte[]> record(DeadLetter letter) {
-    RecordHeaders headers = new RecordHeaders();
-    letter.headers().forEach(header -> headers.add(header.name(), header.value()));
-    byte[] key = letter.key();
-    byte[] value = letter.value();
-    return new ConsumerRecord<>(
-        letter.id().partition().topic(),
-        letter.id().partition().number(),
-        letter.id().offset(),
-        letter.timestamp(),
-        TimestampType.CREATE_TIME,
-        key == null ? ConsumerRecord.NULL_SIZE : key.length,
-        value == null ? ConsumerRecord.NULL_SIZE : value.length,
-        key,
-        value,
-        headers,
-        Optional.empty());
+  static List<LogRecord> records(List<DeadLetter> letters) {
+    return letters.stream().map(LogRecord::of).toList();
   }
 }

@@ -10,6 +10,7 @@ import io.lockstep.api.ledger.Span;
 import io.lockstep.api.ledger.Standing;
 import io.lockstep.core.kafka.LogReader;
 import io.lockstep.core.log.Broker;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.log.Topic;
 import io.lockstep.core.mapping.Mapped;
 import java.util.HashMap;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, for some of a partition's dead letters, the later records that a replay would undo. */
@@ -118,7 +118,7 @@ final class Overtaking {
     readTo = span.to();
   }
 
-  private void note(List<ConsumerRecord<byte[], byte[]>> records) {
+  private void note(List<LogRecord> records) {
     records.forEach(record -> unseen.remove(record.offset()));
     Map<Long, Fate> fates = sink.deadLetters().fates(Remapper.span(records));
     remapper.mapAll(
@@ -128,7 +128,7 @@ final class Overtaking {
         this::note);
   }
 
-  private void note(List<ConsumerRecord<byte[], byte[]>> records, Mapped mapped) {
+  private void note(List<LogRecord> records, Mapped mapped) {
     Write write = mapped.write();
     for (int row = 0; write != null && row < write.rows().size(); row++) {
       long offset = records.get(write.rows().origin(row)).offset();

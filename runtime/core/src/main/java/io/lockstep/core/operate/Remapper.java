@@ -1,15 +1,13 @@
 package io.lockstep.core.operate;
 
-import io.lockstep.api.ledger.RecordId;
 import io.lockstep.api.ledger.Span;
-import io.lockstep.core.log.Records;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.mapping.Mapped;
 import io.lockstep.core.mapping.Mapper;
 import io.lockstep.core.settings.Settings;
 import io.lockstep.core.settings.TopicSettings.BadRecords;
 import java.util.List;
 import java.util.function.BiConsumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Maps records that a worker has seen before, where a bad one stops none of the others. */
 public final class Remapper {
@@ -22,8 +20,8 @@ public final class Remapper {
   }
 
   /** What the first of a partition's records became; {@code taken} says how many. */
-  public Mapped mapFirst(List<ConsumerRecord<byte[], byte[]>> records) {
-    String topic = records.get(0).topic();
+  public Mapped mapFirst(List<LogRecord> records) {
+    String topic = records.get(0).partition().topic();
     mapper.recycle();
     Mapped mapped = mapper.map(topic, records);
     if (mapped.bad().isEmpty() || settings.topic(topic).badRecords() != BadRecords.STOP) {
@@ -34,11 +32,9 @@ public final class Remapper {
   }
 
   /** Maps all of a partition's records, and hands out each part with what it became. */
-  public void mapAll(
-      List<ConsumerRecord<byte[], byte[]>> records,
-      BiConsumer<List<ConsumerRecord<byte[], byte[]>>, Mapped> parts) {
+  public void mapAll(List<LogRecord> records, BiConsumer<List<LogRecord>, Mapped> parts) {
     for (int done = 0; done < records.size(); ) {
-      List<ConsumerRecord<byte[], byte[]>> rest = records.subList(done, records.size());
+      List<LogRecord> rest = records.subList(done, records.size());
       Mapped mapped = mapFirst(rest);
       parts.accept(rest.subList(0, mapped.taken()), mapped);
       done += mapped.taken();
@@ -46,8 +42,8 @@ public final class Remapper {
   }
 
   /** The offsets from the first of a partition's records to the last. */
-  public static Span span(List<ConsumerRecord<byte[], byte[]>> records) {
-    RecordId first = Records.id(records.get(0));
+  public static Span span(List<LogRecord> records) {
+    LogRecord first = records.get(0);
     return new Span(
         first.partition(), first.offset(), records.get(records.size() - 1).offset() + 1);
   }

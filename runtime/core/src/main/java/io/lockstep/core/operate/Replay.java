@@ -14,7 +14,7 @@ import io.lockstep.api.problem.Outage;
 import io.lockstep.api.problem.Problem;
 import io.lockstep.core.kafka.LogReader;
 import io.lockstep.core.log.Broker;
-import io.lockstep.core.log.Records;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.mapping.Mapped;
 import io.lockstep.core.mapping.Mapper;
 import io.lockstep.core.settings.Settings;
@@ -24,7 +24,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +76,7 @@ public final class Replay {
         || topic.envelope() != TopicSettings.Envelope.NONE;
   }
 
-  private void replay(List<ConsumerRecord<byte[], byte[]>> left, @Nullable Overtaking guard) {
+  private void replay(List<LogRecord> left, @Nullable Overtaking guard) {
     int most = left.size();
     int tries = 0;
     while (!left.isEmpty()) {
@@ -99,15 +98,14 @@ public final class Replay {
    *
    * @return how many to try next
    */
-  private int attempt(
-      List<ConsumerRecord<byte[], byte[]>> left, int most, @Nullable Overtaking guard) {
+  private int attempt(List<LogRecord> left, int most, @Nullable Overtaking guard) {
     Mapped mapped = remapper.mapFirst(left.subList(0, most));
-    List<ConsumerRecord<byte[], byte[]>> tried = List.copyOf(left.subList(0, mapped.taken()));
+    List<LogRecord> tried = List.copyOf(left.subList(0, mapped.taken()));
     Set<Long> done = new HashSet<>();
     mapped.bad().forEach(bad -> done.add(result.stillBad(tried.get(bad.origin()), bad.fault())));
     Write write = mapped.write();
     List<RecordId> ids =
-        tried.stream().filter(r -> !done.contains(r.offset())).map(Records::id).toList();
+        tried.stream().filter(r -> !done.contains(r.offset())).map(LogRecord::id).toList();
     int next = most;
     if (!ids.isEmpty() && !holdsBack(guard, write, tried, done)) {
       Outcome outcome =
@@ -126,13 +124,10 @@ public final class Replay {
   }
 
   private boolean holdsBack(
-      @Nullable Overtaking guard,
-      @Nullable Write write,
-      List<ConsumerRecord<byte[], byte[]>> tried,
-      Set<Long> done) {
+      @Nullable Overtaking guard, @Nullable Write write, List<LogRecord> tried, Set<Long> done) {
     int before = done.size();
     for (int row = 0; guard != null && write != null && row < write.rows().size(); row++) {
-      ConsumerRecord<byte[], byte[]> record = tried.get(write.rows().origin(row));
+      LogRecord record = tried.get(write.rows().origin(row));
       guard
           .objection(write, row, record.offset())
           .ifPresent(why -> done.add(result.overtaken(record, why)));
@@ -140,7 +135,7 @@ public final class Replay {
     return done.size() > before;
   }
 
-  private int learn(Outcome failure, List<ConsumerRecord<byte[], byte[]>> tried, Set<Long> done) {
+  private int learn(Outcome failure, List<LogRecord> tried, Set<Long> done) {
     if (failure instanceof Outcome.Rejected rejected) {
       rejected
           .refusals()
@@ -152,11 +147,11 @@ public final class Replay {
     if (failure instanceof Outcome.Fenced) {
       Map<Long, Fate> fates = sink.deadLetters().fates(Remapper.span(tried));
       tried.stream()
-          .map(ConsumerRecord::offset)
+          .map(LogRecord::offset)
           .filter(at -> fates.get(at) != Fate.WAITING)
           .forEach(done::add);
     } else if (failure instanceof Outcome.Outdated) {
-      remapper.forget(tried.get(0).topic());
+      remapper.forget(tried.get(0).partition().topic());
     } else if (failure instanceof Outcome.Blocked blocked) {
       throw new Obstacle(again(blocked.problem()));
     } else if (failure instanceof Outcome.Unavailable unavailable) {

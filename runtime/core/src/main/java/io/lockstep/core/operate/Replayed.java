@@ -2,10 +2,9 @@ package io.lockstep.core.operate;
 
 import io.lockstep.api.ledger.RecordId;
 import io.lockstep.api.problem.Fault;
-import io.lockstep.core.log.Records;
+import io.lockstep.core.log.LogRecord;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** How a {@link Replay} went. */
 public final class Replayed {
@@ -34,7 +33,7 @@ public final class Replayed {
   }
 
   /** Counts a letter, and gives its offset. */
-  long stillBad(ConsumerRecord<?, ?> letter, Fault fault) {
+  long stillBad(LogRecord letter, Fault fault) {
     return keep(++stillBad, letter, fault.toString());
   }
 
@@ -44,7 +43,7 @@ public final class Replayed {
   }
 
   /** Counts a letter, and gives its offset. */
-  long overtaken(ConsumerRecord<?, ?> letter, String why) {
+  long overtaken(LogRecord letter, String why) {
     return keep(++overtaken, letter, why);
   }
 
@@ -57,9 +56,9 @@ public final class Replayed {
     return replayed + stillBad + overtaken;
   }
 
-  private long keep(long count, ConsumerRecord<?, ?> letter, String why) {
+  private long keep(long count, LogRecord letter, String why) {
     if (count <= MOST_EXAMPLES) {
-      examples.add(new Kept(Records.id(letter), why));
+      examples.add(new Kept(letter.id(), why));
     }
     return letter.offset();
   }

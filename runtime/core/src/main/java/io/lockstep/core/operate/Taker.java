@@ -15,13 +15,12 @@ import io.lockstep.api.problem.Outage;
 import io.lockstep.core.commit.Holds;
 import io.lockstep.core.kafka.LogReader;
 import io.lockstep.core.log.Broker;
-import io.lockstep.core.log.Records;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.log.Topic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Sets aside the record at which a partition has stopped, by a batch like any worker's. */
 public final class Taker {
@@ -47,18 +46,18 @@ public final class Taker {
       if (hold != null
           && hold.reason() == Hold.Reason.BAD_RECORD
           && selection.includes(at.partition())) {
-        ConsumerRecord<byte[], byte[]> record = first(at).orElseThrow(() -> gone(at));
+        LogRecord record = first(at).orElseThrow(() -> gone(at));
         // It must be the record that the hold speaks of, and no other that has come to be first.
-        String error = Holds.errorOf(Records.id(record), hold).orElseThrow(() -> gone(at));
-        if (commit(at, record, Records.deadLetter(record, error))) {
-          taken.add(new Taken(Records.id(record), error));
+        String error = Holds.errorOf(record.id(), hold).orElseThrow(() -> gone(at));
+        if (commit(at, record, record.deadLetter(error))) {
+          taken.add(new Taken(record.id(), error));
         }
       }
     }
     return taken;
   }
 
-  private Optional<ConsumerRecord<byte[], byte[]>> first(Position at) {
+  private Optional<LogRecord> first(Position at) {
     if (!isStored(at)) {
       return Optional.empty();
     }
@@ -84,9 +83,10 @@ public final class Taker {
     return topic != null && topic.id().equals(at.topicId());
   }
 
-  private boolean commit(Position at, ConsumerRecord<byte[], byte[]> record, DeadLetter letter) {
-    int epoch = record.leaderEpoch().orElse(Position.NO_EPOCH);
-    Position after = at.advanced(record.offset() + 1, epoch, at.table(), at.badRun() + 1);
+  private boolean commit(Position at, LogRecord record, DeadLetter letter) {
+
+    Position after =
+        at.advanced(record.offset() + 1, record.leaderEpoch(), at.table(), at.badRun() + 1);
     Outcome outcome =
         sink.commit(
             new Batch(List.of(new Advance(at, after)), List.of(), List.of(), List.of(letter)));

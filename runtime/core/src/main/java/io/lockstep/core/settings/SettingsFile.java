@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsFile {
   private static final int MOST_DEFAULT_WORKERS = 4;
   private static final int MOST_DEFAULT_BATCH_BYTES = 16 << 20;
-  private static final int HEAP_PER_DEFAULT_BATCH_BYTE = 14;
+  private static final int HEAP_PER_DEFAULT_BATCH_BYTE = 18;
 
   /** A batch is held as fetched, as encoded, and while the next is built; the rest is headroom. */
   private static final int HEAP_PER_BATCH_BYTE = 8;

@@ -9,7 +9,7 @@ import io.lockstep.api.ledger.DeadLetters.Fate;
 import io.lockstep.api.problem.Obstacle;
 import io.lockstep.api.table.Table;
 import io.lockstep.api.value.Kind;
-import io.lockstep.core.log.Records;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.mapping.Mapped;
 import io.lockstep.core.operate.Remapper;
 import io.lockstep.core.verify.Entry.Timing;
@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Turns the records that were applied to one table into a {@link Comparison}'s entries. */
 final class Journal {
@@ -42,9 +41,9 @@ final class Journal {
     this.volatileDefaults = comparison.volatileDefaults();
   }
 
-  void add(Stretch stretch, List<ConsumerRecord<byte[], byte[]>> records) {
+  void add(Stretch stretch, List<LogRecord> records) {
     Map<Long, Fate> fates = audit.fates(Remapper.span(records));
-    List<ConsumerRecord<byte[], byte[]>> applied =
+    List<LogRecord> applied =
         records.stream()
             .filter(
                 record ->
@@ -78,13 +77,12 @@ final class Journal {
     return offset < stretch.rewoundTo() && stretch.sameTable() ? Timing.IN_TURN : Timing.PERHAPS;
   }
 
-  private void add(
-      List<ConsumerRecord<byte[], byte[]>> records, Mapped mapped, IntFunction<Timing> timings) {
+  private void add(List<LogRecord> records, Mapped mapped, IntFunction<Timing> timings) {
     for (Mapped.Bad bad : mapped.bad()) {
       if (timings.apply(bad.origin()) != Timing.PERHAPS) {
         String reason =
             "a record that was written does not fit today's table and settings: %s: %s"
-                .formatted(Records.id(records.get(bad.origin())), bad.fault());
+                .formatted(records.get(bad.origin()).id(), bad.fault());
         findings.unread(reason);
         findings.excuse(reason);
       }
@@ -97,7 +95,7 @@ final class Journal {
       throw new Obstacle("the table was altered while it was read", "Verify again");
     }
     Rows rows = write.rows();
-    int source = sources.number(Records.id(records.get(0)).partition(), write.target());
+    int source = sources.number(records.get(0).partition(), write.target());
     int first = afterLastTruncate(rows);
     comparison.add(
         write,

@@ -7,13 +7,12 @@ import io.lockstep.core.commit.Slice;
 import io.lockstep.core.commit.Verdict;
 import io.lockstep.core.log.Feed;
 import io.lockstep.core.log.Feed.Fetched;
-import io.lockstep.core.log.Records;
+import io.lockstep.core.log.LogRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +29,11 @@ final class Lane {
 
   private boolean reading;
   private @Nullable Position stored;
-  private List<ConsumerRecord<byte[], byte[]>> buffer = new ArrayList<>();
+  private List<LogRecord> buffer = new ArrayList<>();
   private @Nullable Fetched lastFetch;
   private long fetchedTo;
   private long bytes;
+  private boolean outsize;
 
   private @Nullable Hold hold;
   private boolean heldByDelivery;
@@ -52,8 +52,9 @@ final class Lane {
     if (!reading || fetched.nextOffset() <= fetchedTo) {
       return;
     }
-    for (ConsumerRecord<byte[], byte[]> record : fetched.records()) {
-      bytes += Records.footprint(record);
+    for (LogRecord record : fetched.records()) {
+      bytes += record.footprint();
+      outsize |= record.isOutsize();
     }
     buffer.addAll(fetched.records());
     lastFetch = fetched;
@@ -137,6 +138,10 @@ final class Lane {
     return bytes;
   }
 
+  boolean hasOutsizeRecord() {
+    return outsize;
+  }
+
   Position stored() {
     return Objects.requireNonNull(stored);
   }
@@ -177,5 +182,6 @@ final class Lane {
     buffer = new ArrayList<>();
     lastFetch = null;
     bytes = 0;
+    outsize = false;
   }
 }

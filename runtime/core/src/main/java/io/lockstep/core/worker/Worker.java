@@ -135,9 +135,10 @@ public final class Worker {
       start(false, due, now, () -> writer.resync().resync(request));
     } else {
       List<Lane> due = lanes.withSlices();
+      boolean outsize = due.stream().anyMatch(Lane::hasOutsizeRecord);
       List<Slice> slices = due.stream().map(Lane::take).toList();
-      outsizeJob = slices.stream().anyMatch(Slice::isOutsize);
-      start(true, due, now, () -> writer.delivery().deliver(slices, () -> stopping));
+      outsizeJob = outsize;
+      start(true, due, now, () -> writer.delivery().deliver(slices, outsize, () -> stopping));
     }
   }
 

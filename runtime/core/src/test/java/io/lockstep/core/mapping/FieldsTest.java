@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lockstep.api.ledger.Header;
 import io.lockstep.api.problem.Misconfiguration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -46,9 +47,14 @@ class FieldsTest {
             "column.h=$headers",
             "column.i=$header.raw",
             "column.j='eu'");
-    var record = record("k", "{'items': [{}, {'n': 7}]}");
-    record.headers().add("x", "1".getBytes(UTF_8)).add("raw", new byte[] {-1});
-    record.headers().add("x", "2".getBytes(UTF_8));
+    var record =
+        record(
+            0,
+            "k",
+            "{'items': [{}, {'n': 7}]}",
+            new Header("x", "1".getBytes(UTF_8)),
+            new Header("raw", new byte[] {-1}),
+            new Header("x", "2".getBytes(UTF_8)));
 
     assertThat(mapping.map(List.of(record, record(null, "{'items': null}"), record(null, "{}"))))
         .containsExactly(

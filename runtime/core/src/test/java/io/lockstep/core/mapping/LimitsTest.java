@@ -21,6 +21,17 @@ class LimitsTest {
   }
 
   @Test
+  void badRecordsStopAtTheBatchSize() {
+    RecordMapper mapper = Mapping.onto("v text", "batch.max.bytes=100000").mapper();
+    var broken = Collections.nCopies(100, Mapping.record(null, text(30_000) + "}"));
+
+    assertThat(mapper.map("t", broken).bad()).hasSize(4);
+    assertThat(mapper.map("t", broken).taken()).isZero();
+    mapper.recycle();
+    assertThat(mapper.map("t", broken).bad()).hasSize(4);
+  }
+
+  @Test
   void anOutsizeRecordIsBad() {
     assertThat(Mapping.onto("v text").one(text(8 << 20))).contains("8 MB");
   }

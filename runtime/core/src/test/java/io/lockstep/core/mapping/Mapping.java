@@ -6,10 +6,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.lockstep.api.batch.Action;
 import io.lockstep.api.batch.Rows;
+import io.lockstep.api.ledger.Header;
 import io.lockstep.api.ledger.Ledger;
+import io.lockstep.api.ledger.Partition;
 import io.lockstep.api.ledger.Standing;
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
+import io.lockstep.core.log.LogRecord;
+import io.lockstep.core.log.Payload;
 import io.lockstep.core.settings.SettingsFile;
 import io.lockstep.formats.Decoders;
 import java.lang.reflect.Proxy;
@@ -23,12 +27,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import org.apache.kafka.common.record.TimestampType;
 
 /**
  * A mapper for the topic {@code t} over a {@link MemoryCatalog}. Records are written with single
@@ -70,26 +70,17 @@ final class Mapping {
     return mapper;
   }
 
-  static ConsumerRecord<byte[], byte[]> record(String key, String value) {
+  static LogRecord record(String key, String value) {
     return record(0, key, value);
   }
 
-  static ConsumerRecord<byte[], byte[]> record(int partition, String key, String value) {
-    return new ConsumerRecord<>(
-        "t",
-        partition,
-        42,
-        1_500L,
-        TimestampType.CREATE_TIME,
-        0,
-        0,
-        bytes(key),
-        bytes(value),
-        new RecordHeaders(),
-        Optional.empty());
+  static LogRecord record(int partition, String key, String value, Header... headers) {
+    Payload payload = value == null ? null : Payload.of(bytes(value));
+    return new LogRecord(
+        new Partition("t", partition), 42, 1_500, 0, bytes(key), payload, List.of(headers));
   }
 
-  static List<ConsumerRecord<byte[], byte[]>> records(String... values) {
+  static List<LogRecord> records(String... values) {
     return Arrays.stream(values).map(value -> record(null, value)).toList();
   }
 
@@ -98,7 +89,7 @@ final class Mapping {
     return map(records(values));
   }
 
-  List<String> map(List<ConsumerRecord<byte[], byte[]>> records) {
+  List<String> map(List<LogRecord> records) {
     mapper().recycle();
     Mapped mapped = mapper().map("t", records);
     Map<Integer, String> results = new TreeMap<>();

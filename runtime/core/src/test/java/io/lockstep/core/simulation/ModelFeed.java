@@ -3,6 +3,8 @@ package io.lockstep.core.simulation;
 import io.lockstep.api.ledger.Partition;
 import io.lockstep.api.ledger.Position;
 import io.lockstep.core.log.Feed;
+import io.lockstep.core.log.LogRecord;
+import io.lockstep.core.log.Payload;
 import io.lockstep.core.simulation.ModelLog.Entry;
 import io.lockstep.core.simulation.ModelLog.Segment;
 import java.nio.ByteBuffer;
@@ -14,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * A consumer of the model log. It hears of a rebalance late, so that two of them often read one
@@ -98,16 +99,16 @@ final class ModelFeed implements Feed {
   @Override
   public void close() {}
 
-  private static List<ConsumerRecord<byte[], byte[]>> records(
-      Partition partition, Segment segment, long from, long to) {
+  private static List<LogRecord> records(Partition partition, Segment segment, long from, long to) {
     return segment.entries.subList((int) from, (int) to).stream()
         .filter(entry -> entry.sort().isCommitted())
         .map(entry -> record(partition, entry))
         .toList();
   }
 
-  private static ConsumerRecord<byte[], byte[]> record(Partition partition, Entry entry) {
+  private static LogRecord record(Partition partition, Entry entry) {
     byte[] value = ByteBuffer.allocate(Integer.BYTES).putInt(entry.serial()).array();
-    return new ConsumerRecord<>(partition.topic(), partition.number(), entry.offset(), null, value);
+    return new LogRecord(
+        partition, entry.offset(), 0, Position.NO_EPOCH, null, Payload.of(value), List.of());
   }
 }

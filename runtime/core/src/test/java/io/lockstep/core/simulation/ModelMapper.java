@@ -12,6 +12,7 @@ import io.lockstep.api.table.Column;
 import io.lockstep.api.table.Table;
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.mapping.Mapped;
 import io.lockstep.core.mapping.Mapper;
 import io.lockstep.core.settings.Settings;
@@ -23,7 +24,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Makes a row of a record's serial and partition, and is as awkward as a mapper may be. */
 final class ModelMapper implements Mapper {
@@ -41,7 +41,7 @@ final class ModelMapper implements Mapper {
   }
 
   @Override
-  public Mapped map(String topic, List<ConsumerRecord<byte[], byte[]>> records) {
+  public Mapped map(String topic, List<LogRecord> records) {
     world.travel();
     if (world.misfortune(40)) {
       throw new Obstacle("the table is gone", "Wait");
@@ -54,18 +54,18 @@ final class ModelMapper implements Mapper {
     List<Mapped.Bad> bad = new ArrayList<>();
     Set<Integer> stopped = new HashSet<>();
     for (int origin = 0; origin < taken; origin++) {
-      ConsumerRecord<byte[], byte[]> record = records.get(origin);
-      int serial = ModelFeed.serial(record.value());
-      if (stops && stopped.contains(record.partition())) {
+      LogRecord record = records.get(origin);
+      int serial = ModelFeed.serial(record.value().bytes());
+      if (stops && stopped.contains(record.partition().number())) {
         continue;
       }
       if (world.log.entry(serial).sort() == Sort.UNDECODABLE) {
         bad.add(new Mapped.Bad(origin, FAULT));
-        stopped.add(record.partition());
+        stopped.add(record.partition().number());
       } else {
         int row = rows.add(Action.WRITE, origin);
         values.setNumber(rows.cell(row, SERIAL), Kind.INTEGER, serial);
-        values.setNumber(rows.cell(row, PARTITION), Kind.INTEGER, record.partition());
+        values.setNumber(rows.cell(row, PARTITION), Kind.INTEGER, record.partition().number());
       }
     }
     Target target =

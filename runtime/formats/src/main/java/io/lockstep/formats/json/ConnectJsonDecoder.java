@@ -21,8 +21,7 @@ public final class ConnectJsonDecoder implements Decoder {
   /** All of a record but its payload. */
   @SuppressWarnings("ArrayRecordComponent") // Frames are never compared with each other.
   private record Frame(byte[] head, byte[] tail, Shape shape) {
-    boolean surrounds(byte[] bytes) {
-      int end = bytes.length;
+    boolean surrounds(byte[] bytes, int end) {
       return end > size()
           && Arrays.equals(bytes, 0, head.length, head, 0, head.length)
           && Arrays.equals(bytes, end - tail.length, end, tail, 0, tail.length);
@@ -47,20 +46,20 @@ public final class ConnectJsonDecoder implements Decoder {
   }
 
   @Override
-  public void decode(byte[] bytes, byte @Nullable [] schemaId, Document into) {
-    side.refuseRegistryFraming(bytes, schemaId);
-    Frame frame = known(bytes);
+  public void decode(byte[] bytes, int length, byte @Nullable [] schemaId, Document into) {
+    side.refuseRegistryFraming(bytes, length, schemaId);
+    Frame frame = known(bytes, length);
     if (frame == null) {
-      frame = frame(bytes, into);
+      frame = frame(bytes, length, into);
       remember(frame);
     }
-    reader.read(bytes, frame.head.length, bytes.length - frame.tail.length, frame.shape, into);
+    reader.read(bytes, frame.head.length, length - frame.tail.length, frame.shape, into);
   }
 
-  private @Nullable Frame known(byte[] bytes) {
+  private @Nullable Frame known(byte[] bytes, int length) {
     for (int i = 0; i < frames.size(); i++) {
       Frame frame = frames.get(i);
-      if (frame.surrounds(bytes)) {
+      if (frame.surrounds(bytes, length)) {
         if (i > 0) {
           frames.add(0, frames.remove(i));
         }
@@ -78,15 +77,15 @@ public final class ConnectJsonDecoder implements Decoder {
     }
   }
 
-  private Frame frame(byte[] bytes, Document scratch) {
-    List<Extent> members = reader.members(bytes, 2, scratch);
+  private Frame frame(byte[] bytes, int length, Document scratch) {
+    List<Extent> members = reader.members(bytes, length, 2, scratch);
     Extent schema = find("schema", members);
     Extent payload = find("payload", members);
     reader.read(bytes, schema.from(), schema.to(), Shape.ANY, scratch);
     try {
       return new Frame(
           Arrays.copyOf(bytes, payload.from()),
-          Arrays.copyOfRange(bytes, payload.to(), bytes.length),
+          Arrays.copyOfRange(bytes, payload.to(), length),
           ConnectSchema.shape(new SchemaNode(scratch, Document.ROOT)));
     } catch (BadSchema e) {
       throw side.unreadable("has a schema in which " + e.getMessage());

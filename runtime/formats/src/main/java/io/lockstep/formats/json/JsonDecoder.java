@@ -19,9 +19,9 @@ public final class JsonDecoder implements Decoder {
   }
 
   @Override
-  public void decode(byte[] bytes, byte @Nullable [] schemaId, Document into) {
-    side.refuseRegistryFraming(bytes, schemaId);
-    reader.read(bytes, JsonReader.start(bytes), bytes.length, Shape.ANY, into);
+  public void decode(byte[] bytes, int length, byte @Nullable [] schemaId, Document into) {
+    side.refuseRegistryFraming(bytes, length, schemaId);
+    reader.read(bytes, JsonReader.start(bytes, length), length, Shape.ANY, into);
     if (isConnectEnvelope(into)) {
       throw side.inOtherFormat("is Kafka Connect's envelope of schema and payload", "connect-json");
     }

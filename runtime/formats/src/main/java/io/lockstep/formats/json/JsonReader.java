@@ -30,8 +30,8 @@ final class JsonReader {
   }
 
   /** Where the text starts, after a byte order mark. */
-  static int start(byte[] bytes) {
-    return bytes.length >= BOM.length && Arrays.equals(bytes, 0, BOM.length, BOM, 0, BOM.length)
+  static int start(byte[] bytes, int length) {
+    return length >= BOM.length && Arrays.equals(bytes, 0, BOM.length, BOM, 0, BOM.length)
         ? BOM.length
         : 0;
   }
@@ -48,11 +48,11 @@ final class JsonReader {
    * Finds the members of the object that the bytes hold, if it has no more than {@code most}. It
    * finds none in a larger object, or in any other value.
    */
-  List<Extent> members(byte[] bytes, int most, Document scratch) {
+  List<Extent> members(byte[] bytes, int length, int most, Document scratch) {
     List<Extent> members = new ArrayList<>();
-    scanner.open(bytes, start(bytes), bytes.length);
+    scanner.open(bytes, start(bytes, length), length);
     if (!scanner.skip('{') || scanner.skip('}')) {
-      read(bytes, start(bytes), bytes.length, Shape.ANY, scratch); // It may be no JSON at all.
+      read(bytes, start(bytes, length), length, Shape.ANY, scratch); // It may be no JSON at all.
       return members;
     }
     do {

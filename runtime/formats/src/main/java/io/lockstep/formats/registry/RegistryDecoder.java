@@ -31,12 +31,14 @@ final class RegistryDecoder implements Decoder {
   }
 
   @Override
-  public void decode(byte[] bytes, byte @Nullable [] schemaId, Document into) {
-    ByteBuffer payload = ByteBuffer.wrap(bytes);
+  public void decode(byte[] bytes, int length, byte @Nullable [] schemaId, Document into) {
+    ByteBuffer payload = ByteBuffer.wrap(bytes, 0, length);
     ByteBuffer framing = schemaId == null ? payload : ByteBuffer.wrap(schemaId);
     SchemaId id = SchemaId.read(framing);
     if (id == null) {
-      throw schemaId == null ? unframed(bytes) : side.unreadable("has a damaged schema id header");
+      throw schemaId == null
+          ? unframed(bytes, length)
+          : side.unreadable("has a damaged schema id header");
     }
     into.clear();
     try {
@@ -60,8 +62,8 @@ final class RegistryDecoder implements Decoder {
     return reader;
   }
 
-  private BadRecord unframed(byte[] bytes) {
-    Matcher json = JSON.matcher(new String(bytes, 0, Math.min(bytes.length, 64), UTF_8));
+  private BadRecord unframed(byte[] bytes, int length) {
+    Matcher json = JSON.matcher(new String(bytes, 0, Math.min(length, 64), UTF_8));
     return json.lookingAt()
         ? side.inOtherFormat(
             "is JSON without a schema id", json.group(1) == null ? "json" : "connect-json")

@@ -83,7 +83,7 @@ class AvroTest extends RegistryFixture {
             new Reference("a.Box", box),
             toSize);
     Document document = new Document();
-    decoder.decode(new byte[] {2, 2}, order.header(), document);
+    decoder.decode(new byte[] {2, 2}, 2, order.header(), document);
     assertThat(show(document)).isEqualTo("{f={f=TEXT M}}");
   }
 

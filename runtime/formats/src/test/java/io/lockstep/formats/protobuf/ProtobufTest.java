@@ -114,7 +114,7 @@ class ProtobufTest extends RegistryFixture {
     assertThat(show(read(schema, hex("000b10050c")))).isEqualTo("{part={n=INTEGER 5}}");
     assertThat(show(read(schema, hex("0402020a020807")))).isEqualTo("{id={n=INTEGER 7}}");
     Document document = new Document();
-    decoder.decode(hex("0a020807"), schema.header(hex("040202")), document);
+    decoder.decode(hex("0a020807"), 4, schema.header(hex("040202")), document);
     assertThat(show(document)).isEqualTo("{id={n=INTEGER 7}}");
     assertThatThrownBy(() -> read(schema, hex("0204"))).hasMessageContaining("damaged");
   }

@@ -8,6 +8,7 @@ import io.lockstep.api.batch.Outcome;
 import io.lockstep.api.batch.Write;
 import io.lockstep.api.batch.WriteMode;
 import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.Header;
 import io.lockstep.api.ledger.Hold;
 import io.lockstep.api.ledger.Ledger;
 import io.lockstep.api.ledger.Move;
@@ -135,8 +136,7 @@ abstract class LedgerContract extends Fixture {
   }
 
   private static DeadLetter letter(long offset) {
-    List<DeadLetter.Header> headers =
-        List.of(new DeadLetter.Header("h\0", new byte[] {-1}), new DeadLetter.Header("h", null));
+    List<Header> headers = List.of(new Header("h\0", new byte[] {-1}), new Header("h", null));
     return new DeadLetter(
         new RecordId(Feeder.PARTITION, offset), -1, null, new byte[] {0, -1}, headers, "field \0");
   }

@@ -1,7 +1,5 @@
 package io.lockstep.sink.jdbc;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.lockstep.api.batch.Action;
 import io.lockstep.api.batch.Rows;
 import io.lockstep.api.batch.Target;
@@ -10,8 +8,8 @@ import io.lockstep.api.table.Column;
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +40,26 @@ public final class Fold {
     @Override
     public int cell(int row, int column) {
       return steps.get(row).cells()[column];
+    }
+  }
+
+  /** The steps that remain of one key's rows. */
+  private final class History {
+    private final Key key;
+    private final List<Step> steps = new ArrayList<>(1);
+
+    History(Key key) {
+      this.key = key;
+    }
+
+    void add(Step next) {
+      int last = steps.size() - 1;
+      Step merged = last < 0 ? null : merge(steps.get(last), next);
+      if (merged == null) {
+        steps.add(next);
+      } else {
+        steps.set(last, merged);
+      }
     }
   }
 
@@ -96,22 +114,19 @@ public final class Fold {
   }
 
   private List<List<Step>> rounds(int from, int to) {
-    KeyOrder order = new KeyOrder(Cells.of(rows, 0, to), target.key());
-    Integer[] sorted = IntStream.range(from, to).boxed().toArray(Integer[]::new);
-    Arrays.sort(sorted, order); // Stable, so each key's rows keep their order.
+    int[] columns = target.key().stream().mapToInt(Integer::intValue).toArray();
+    // In the order of their coming, since keys that already ascend are quick to sort.
+    Map<Key, History> byKey = new LinkedHashMap<>(2 * (to - from));
+    for (int row = from; row < to; row++) {
+      byKey.computeIfAbsent(new Key(rows, columns, row), History::new).add(step(row));
+    }
+    List<History> histories = new ArrayList<>(byKey.values());
+    histories.sort(Comparator.comparing(history -> history.key));
     List<List<Step>> rounds = new ArrayList<>();
-    for (int i = 0; i < sorted.length; ) {
-      int round = 0;
-      Step open = step(sorted[i]);
-      for (i++; i < sorted.length && order.compare(sorted[i - 1], sorted[i]) == 0; i++) {
-        Step next = step(sorted[i]);
-        Step merged = merge(open, next);
-        if (merged == null) {
-          add(rounds, round++, open);
-        }
-        open = requireNonNullElse(merged, next);
+    for (History history : histories) {
+      for (int round = 0; round < history.steps.size(); round++) {
+        add(rounds, round, history.steps.get(round));
       }
-      add(rounds, round, open);
     }
     return rounds;
   }
@@ -154,7 +169,7 @@ public final class Fold {
     if (!isComparable(version, before) || !isComparable(version, after)) {
       return null;
     }
-    if (KeyOrder.number(values, after) < KeyOrder.number(values, before)) {
+    if (Key.number(values, after) < Key.number(values, before)) {
       return isDispensable(second) ? first : null;
     }
     for (int column = data.nextSetBit(0); column >= 0; column = data.nextSetBit(column + 1)) {
@@ -167,7 +182,7 @@ public final class Fold {
   }
 
   private boolean isComparable(int column, int cell) {
-    return KeyOrder.isNumber(values.kind(cell)) && proofs.isExact(column, values, cell);
+    return Key.isNumber(values.kind(cell)) && proofs.isExact(column, values, cell);
   }
 
   private @Nullable Step overlay(Step first, Step second) {

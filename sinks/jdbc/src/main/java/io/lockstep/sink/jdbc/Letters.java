@@ -3,6 +3,7 @@ package io.lockstep.sink.jdbc;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.Header;
 import io.lockstep.api.ledger.Partition;
 import io.lockstep.api.ledger.Position;
 import io.lockstep.api.ledger.RecordId;
@@ -122,11 +123,11 @@ final class Letters {
     return result.toString();
   }
 
-  private static String json(List<DeadLetter.Header> headers) {
+  private static String json(List<Header> headers) {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = Json.FACTORY.createGenerator(text)) {
       json.writeStartArray();
-      for (DeadLetter.Header header : headers) {
+      for (Header header : headers) {
         json.writeStartObject();
         json.writeStringField("name", header.name());
         json.writePOJOField("value", header.value());

@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses how rows reach their table. Every path leaves what {@link OrderedPath} would. */
 final class Paths {
@@ -23,7 +22,6 @@ final class Paths {
   private static final int MAX_SETS = 32;
 
   private final Script script;
-  private @Nullable Copy copy;
 
   Paths(Script script) {
     this.script = script;
@@ -110,9 +108,6 @@ final class Paths {
       return;
     }
     script.flush();
-    if (copy == null) {
-      copy = new Copy(script.connection());
-    }
-    copy.write(table, run.cells(), run.shape().named());
+    Copy.write(script.connection(), table, run.cells(), run.shape().named());
   }
 }

@@ -64,9 +64,7 @@ final class PgBatchWriter implements BatchWriter {
   public Optional<Outcome> open(List<Advance> advances, List<Write> writes) throws SQLException {
     if (!begun) {
       begun = true;
-      for (String statement : sessions.preamble(transaction)) {
-        script.add(statement);
-      }
+      sessions.begin(script, transaction, PgSessions.READ_COMMITTED);
     }
     advanced = 0;
     if (!advances.isEmpty()) {

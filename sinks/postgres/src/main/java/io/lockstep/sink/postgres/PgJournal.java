@@ -90,7 +90,7 @@ record PgJournal(Connection connection, PgTable table, List<JournalColumn> colum
     try {
       BitSet all = new BitSet();
       all.set(0, OWN.size() + columns.size());
-      new Copy(connection).write(described(), Labelled.of(write.rows(), lines), all);
+      Copy.write(connection, described(), Labelled.of(write.rows(), lines), all);
     } finally {
       values.rewind(mark);
     }

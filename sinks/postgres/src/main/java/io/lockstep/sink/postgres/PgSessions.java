@@ -12,6 +12,15 @@ import java.util.stream.Stream;
 
 /** Sets transactions up, and finds them again by their {@code application_name}. */
 final class PgSessions implements Sessions {
+  static final String READ_COMMITTED = "READ COMMITTED";
+
+  private static final String SETTINGS =
+      """
+      SELECT set_config('application_name', ?, true), set_config('lock_timeout', ?, true),
+        set_config('idle_in_transaction_session_timeout', '2min', true),
+        set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO, MDY', true),
+        set_config('IntervalStyle', 'postgres', true), set_config('jit', 'off', true)""";
+
   private static final String LIST =
       """
       SELECT a.pid, a.application_name, coalesce(a.wait_event_type = 'Client', false),
@@ -33,22 +42,18 @@ final class PgSessions implements Sessions {
    * Every setting ends with the transaction. {@code synchronous_commit} is left as the owner set
    * it: rows and positions are one commit, and a crash keeps both or neither.
    */
-  List<String> preamble(Transaction transaction) {
-    return List.of(
-        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
-        "SET LOCAL application_name = " + Names.literal(transaction.label()),
-        "SET LOCAL lock_timeout = " + lockTimeout.toMillis(),
-        "SET LOCAL idle_in_transaction_session_timeout = '2min'",
-        "SET LOCAL TimeZone = 'UTC'",
-        "SET LOCAL DateStyle = 'ISO, MDY'",
-        "SET LOCAL IntervalStyle = postgres",
-        "SET LOCAL jit = off",
-        "SET CONSTRAINTS ALL IMMEDIATE");
+  void begin(Script script, Transaction transaction, String isolation) throws SQLException {
+    script.add("SET TRANSACTION ISOLATION LEVEL " + isolation);
+    // With the label as a parameter the text repeats, and the driver parses it only once.
+    script.add(SETTINGS, List.of(transaction.label(), Long.toString(lockTimeout.toMillis())));
+    script.add("SET CONSTRAINTS ALL IMMEDIATE");
   }
 
   @Override
   public void begin(Transaction transaction) throws SQLException {
-    Sql.update(transaction.connection(), String.join(";", preamble(transaction)));
+    Script script = new Script(transaction.connection());
+    begin(script, transaction, READ_COMMITTED);
+    script.flush();
   }
 
   @Override

@@ -7,10 +7,10 @@ import io.lockstep.sink.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * The relations that a write reaches: partitions, children, and the tables under views and rules.
@@ -105,8 +105,10 @@ final class Reach {
 
   /** The traits in the order of their declaration. */
   static Set<Trait> traits(Connection connection, Set<Long> members) throws SQLException {
-    return new TreeSet<>(
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    traits.addAll(
         Sql.query(
             connection, TRAITS, row -> Trait.valueOf(row.getString(1)), Stamps.array(members)));
+    return traits;
   }
 }

@@ -10,6 +10,7 @@ import io.lockstep.api.batch.Batch;
 import io.lockstep.api.batch.Outcome;
 import io.lockstep.api.batch.WriteMode;
 import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.Header;
 import io.lockstep.api.ledger.RecordId;
 import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.api.table.Catalog;
@@ -89,7 +90,7 @@ class DeploymentTest extends Fixture {
             0,
             null,
             null,
-            List.of(new DeadLetter.Header("名", null)),
+            List.of(new Header("名", null)),
             "field 名");
     worker.commit(new Batch(List.of(worker.step()), List.of(), List.of(), List.of(letter)));
     assertThat(latin.rows("SELECT error FROM lockstep.dead_letters"))

@@ -33,8 +33,8 @@ final class MapConverter extends Converter {
       // Debezium sends such a column as a string of JSON.
       Values values = from.values();
       int start = values.start(node);
-      json.decode(
-          Arrays.copyOfRange(values.heap(), start, start + values.length(node)), null, parsed);
+      byte[] text = Arrays.copyOfRange(values.heap(), start, start + values.length(node));
+      json.decode(text, text.length, null, parsed);
       if (parsed.kind(Document.ROOT) != Kind.OBJECT) {
         throw Unfit.kind(parsed.kind(Document.ROOT));
       }

@@ -1,16 +1,13 @@
 package io.lockstep.core.mapping.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.lockstep.api.ledger.Header;
 import io.lockstep.api.value.Kind;
 import io.lockstep.formats.Document;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import io.lockstep.formats.types.Utf8;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.header.Header;
 
 /** Makes a record's headers into values. */
 final class Headers {
@@ -20,7 +17,7 @@ final class Headers {
   static void setAll(Iterable<Header> headers, Document into, int object) {
     Map<String, List<Header>> byName = new LinkedHashMap<>();
     for (Header header : headers) {
-      byName.computeIfAbsent(header.key(), name -> new ArrayList<>()).add(header);
+      byName.computeIfAbsent(header.name(), name -> new ArrayList<>()).add(header);
     }
     byName.forEach(
         (name, named) -> {
@@ -41,17 +38,11 @@ final class Headers {
     if (bytes == null) {
       into.values().set(node, Kind.NULL);
     } else {
-      Kind kind = asBytes || !isText(bytes) ? Kind.BYTES : Kind.TEXT;
+      Kind kind =
+          asBytes || Utf8.firstInvalid(bytes, 0, bytes.length) != Utf8.VALID
+              ? Kind.BYTES
+              : Kind.TEXT;
       into.values().setBytes(node, kind, bytes, 0, bytes.length);
-    }
-  }
-
-  private static boolean isText(byte[] bytes) {
-    try {
-      UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes));
-      return true;
-    } catch (CharacterCodingException notUtf8) {
-      return false;
     }
   }
 }

@@ -4,8 +4,11 @@ import static io.lockstep.formats.Document.NONE;
 import static io.lockstep.formats.Document.ROOT;
 
 import io.lockstep.api.batch.Action;
+import io.lockstep.api.ledger.Header;
 import io.lockstep.api.problem.BadRecord;
 import io.lockstep.api.value.Kind;
+import io.lockstep.core.log.LogRecord;
+import io.lockstep.core.log.Payload;
 import io.lockstep.core.settings.TopicSettings;
 import io.lockstep.core.settings.TopicSettings.Envelope;
 import io.lockstep.core.settings.TopicSettings.Tombstones;
@@ -16,8 +19,6 @@ import io.lockstep.formats.Format;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +32,16 @@ public final class Incoming {
   /** The room that a larger record took is given back. */
   private static final int USUAL_BYTES = 1 << 20;
 
+  /** Values up to this size are put together without allocating. */
+  private static final int SCRATCH_BYTES = 64 << 10;
+
   private final Decoders decoders;
   private final Map<Format, Decoder> valueDecoders = new EnumMap<>(Format.class);
   private final Map<Format, Decoder> keyDecoders = new EnumMap<>(Format.class);
   private Document value = new Document();
   private Document key = new Document();
   private Document detail = new Document();
+  private final byte[] scratch = new byte[SCRATCH_BYTES];
   private boolean stretched;
 
   private TopicSettings settings;
@@ -44,7 +49,8 @@ public final class Incoming {
   private Decoder keyDecoder;
   private boolean filters;
 
-  private ConsumerRecord<byte[], byte[]> record;
+  private LogRecord record;
+
   private int row;
   private boolean keyDecoded;
   private boolean hasPlaceholder;
@@ -62,16 +68,19 @@ public final class Incoming {
   }
 
   /** Turns to a record, and says what it asks of the table: null for nothing. */
-  public @Nullable Action read(ConsumerRecord<byte[], byte[]> record) {
+  public @Nullable Action read(LogRecord record) {
     this.record = record;
     row = NONE;
     keyDecoded = false;
     hasPlaceholder = false;
-    checkSize(length(record.key()) + length(record.value()));
-    if (record.value() == null) {
+    checkSize(record.size());
+    Payload payload = record.value();
+    if (payload == null) {
       return tombstone();
     }
-    valueDecoder.decode(record.value(), header("__value_schema_id"), value);
+
+    valueDecoder.decode(
+        payload.bytes(scratch), payload.length(), header("__value_schema_id"), value);
     boolean events = settings.envelope() == Envelope.DEBEZIUM;
     // These formats can wrap a null value in a schema.
     if (value.kind(ROOT) == Kind.NULL && (events || settings.valueFormat() != Format.JSON)) {
@@ -88,7 +97,7 @@ public final class Incoming {
     return Action.WRITE;
   }
 
-  public ConsumerRecord<byte[], byte[]> record() {
+  public LogRecord record() {
     return record;
   }
 
@@ -103,11 +112,12 @@ public final class Incoming {
 
   /** The record's key, decoded on first use; null if it has none. */
   public @Nullable Document key() {
-    if (record.key() == null) {
+    byte[] bytes = record.key();
+    if (bytes == null) {
       return null;
     }
     if (!keyDecoded) {
-      keyDecoder.decode(record.key(), header("__key_schema_id"), key);
+      keyDecoder.decode(bytes, bytes.length, header("__key_schema_id"), key);
       keyDecoded = true;
     }
     return key.kind(ROOT) == Kind.NULL ? null : key;
@@ -124,6 +134,7 @@ public final class Incoming {
       value = new Document();
       key = new Document();
       detail = new Document();
+
       valueDecoders.clear();
       keyDecoders.clear();
       stretched = false;
@@ -135,9 +146,10 @@ public final class Incoming {
     return detail;
   }
 
-  /** Whether the row is the whole of the value's bytes, with nothing taken out. */
-  boolean isWhole() {
-    return row == ROOT && !filters && !hasPlaceholder;
+  /** The value's bytes, if the row is the whole of them with nothing taken out. */
+  byte @Nullable [] wholeValue() {
+    Payload payload = record.value();
+    return payload != null && row == ROOT && !filters && !hasPlaceholder ? payload.bytes() : null;
   }
 
   private @Nullable Action tombstone() {
@@ -207,11 +219,7 @@ public final class Incoming {
   }
 
   private byte @Nullable [] header(String name) {
-    Header header = record.headers().lastHeader(name);
+    Header header = record.lastHeader(name);
     return header == null ? null : header.value();
-  }
-
-  private static long length(byte @Nullable [] bytes) {
-    return bytes == null ? 0 : bytes.length;
   }
 }

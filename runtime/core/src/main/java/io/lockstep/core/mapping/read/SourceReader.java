@@ -5,18 +5,18 @@ import static io.lockstep.formats.Document.ROOT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.lockstep.api.ledger.Header;
 import io.lockstep.api.problem.BadRecord;
 import io.lockstep.api.table.Family;
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
+import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.settings.Source;
 import io.lockstep.core.settings.Source.Part;
 import io.lockstep.core.settings.TopicSettings;
 import io.lockstep.formats.Document;
 import io.lockstep.formats.Format;
 import java.util.Locale;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a {@code column.*} setting names, in the form that suits its column. */
@@ -46,7 +46,7 @@ public final class SourceReader {
       return Pointers.find(document, root, event.pointer(), family != null);
     }
     if (source instanceof Source.Header named) {
-      return header(in, in.record().headers().lastHeader(named.name()));
+      return header(in, in.record().lastHeader(named.name()));
     }
     return source instanceof Part part ? part(in, part) : bytes(in, Kind.TEXT, constant);
   }
@@ -71,10 +71,10 @@ public final class SourceReader {
   }
 
   private int part(Incoming in, Part part) {
-    ConsumerRecord<byte[], byte[]> record = in.record();
+    LogRecord record = in.record();
     return switch (part) {
-      case TOPIC -> bytes(in, Kind.TEXT, record.topic().getBytes(UTF_8));
-      case PARTITION -> number(in, Kind.INTEGER, record.partition());
+      case TOPIC -> bytes(in, Kind.TEXT, record.partition().topic().getBytes(UTF_8));
+      case PARTITION -> number(in, Kind.INTEGER, record.partition().number());
       case OFFSET -> number(in, Kind.INTEGER, record.offset());
       case TIMESTAMP -> timestamp(in, record.timestamp());
       case KEY -> key(in);
@@ -88,7 +88,7 @@ public final class SourceReader {
   }
 
   private int timestamp(Incoming in, long millis) {
-    if (millis == ConsumerRecord.NO_TIMESTAMP) {
+    if (millis == LogRecord.NO_TIMESTAMP) {
       return NONE;
     }
     if (family == Family.INTEGER || family == Family.DECIMAL) {
@@ -113,8 +113,8 @@ public final class SourceReader {
 
   /** JSON keeps the producer's own spelling where nothing was taken out of it. */
   private int value(Incoming in) {
-    if (in.isWhole()) {
-      byte[] bytes = in.record().value();
+    byte[] bytes = in.wholeValue();
+    if (bytes != null) {
       Format format = settings.valueFormat();
       if (family == Family.BYTES && (format == Format.TEXT || format == Format.JSON)) {
         return bytes(in, Kind.BYTES, bytes);

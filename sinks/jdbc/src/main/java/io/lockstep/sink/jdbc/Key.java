@@ -1,28 +1,50 @@
 package io.lockstep.sink.jdbc;
 
+import io.lockstep.api.batch.Rows;
 import io.lockstep.api.value.Kind;
 import io.lockstep.api.value.Values;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Compares rows by a key whose cells are all {@linkplain Proofs#isExact exact}. */
-final class KeyOrder implements Comparator<Integer> {
-  private final Cells cells;
-  private final int[] key;
+/** A row's key, whose cells are all {@linkplain Proofs#isExact exact}. */
+final class Key implements Comparable<Key> {
+  private final Rows rows;
+  private final int[] columns;
+  private final int row;
 
-  KeyOrder(Cells cells, List<Integer> key) {
-    this.cells = cells;
-    this.key = key.stream().mapToInt(Integer::intValue).toArray();
+  Key(Rows rows, int[] columns, int row) {
+    this.rows = rows;
+    this.columns = columns;
+    this.row = row;
   }
 
   @Override
-  public int compare(Integer first, Integer second) {
+  public int compareTo(Key other) {
     int order = 0;
-    for (int i = 0; i < key.length && order == 0; i++) {
-      order = compare(cells.values(), cells.cell(first, key[i]), cells.cell(second, key[i]));
+    for (int i = 0; i < columns.length && order == 0; i++) {
+      order = compare(rows.values(), rows.cell(row, columns[i]), rows.cell(other.row, columns[i]));
     }
     return order;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Key key && compareTo(key) == 0;
+  }
+
+  @Override
+  public int hashCode() {
+    Values values = rows.values();
+    int hash = 0;
+    for (int column : columns) {
+      int cell = rows.cell(row, column);
+      hash =
+          31 * hash
+              + (isNumber(values.kind(cell))
+                  ? Long.hashCode(number(values, cell))
+                  : values.bytes(cell).hashCode());
+    }
+    return hash;
   }
 
   private static int compare(Values values, int a, int b) {

@@ -1,0 +1,97 @@
+package io.lockstep.core.log;
+
+import io.lockstep.api.ledger.DeadLetter;
+import io.lockstep.api.ledger.Header;
+import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
+import io.lockstep.api.ledger.RecordId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A committed record, from the log or from a dead letter.
+ *
+ * @param timestamp in milliseconds since 1970, or {@link #NO_TIMESTAMP}
+ * @param leaderEpoch or {@link Position#NO_EPOCH}
+ */
+@SuppressWarnings("ArrayRecordComponent") // Carried, never compared.
+public record LogRecord(
+    Partition partition,
+    long offset,
+    long timestamp,
+    int leaderEpoch,
+    byte @Nullable [] key,
+    @Nullable Payload value,
+    List<Header> headers) {
+  public static final long NO_TIMESTAMP = -1;
+
+  /** Roughly what the objects around a record's bytes, or a header's, take on the heap. */
+  public static final int OVERHEAD = 128;
+
+  private static final int OUTSIZE_BYTES = 2 << 20;
+
+  /** The record that a dead letter was. */
+  public static LogRecord of(DeadLetter letter) {
+    byte[] value = letter.value();
+    return new LogRecord(
+        letter.id().partition(),
+        letter.id().offset(),
+        letter.timestamp(),
+        Position.NO_EPOCH,
+        letter.key(),
+        value == null ? null : Payload.of(value),
+        letter.headers());
+  }
+
+  public RecordId id() {
+    return new RecordId(partition, offset);
+  }
+
+  public @Nullable Header lastHeader(String name) {
+    for (int i = headers.size() - 1; i >= 0; i--) {
+      if (headers.get(i).name().equals(name)) {
+        return headers.get(i);
+      }
+    }
+    return null;
+  }
+
+  /** The bytes of its key and value. */
+  public long size() {
+    return (long) length(key) + (value == null ? 0 : value.length());
+  }
+
+  /** Whether it is so large that the heap cannot be trusted to hold several of its like. */
+  public boolean isOutsize() {
+    return size() > OUTSIZE_BYTES;
+  }
+
+  /** The memory that it counts for in a batch, in bytes. */
+  public long footprint() {
+    long bytes = (long) OVERHEAD + length(key) + (value == null ? 0 : value.footprint());
+    for (int i = 0; i < headers.size(); i++) {
+      bytes += footprint(headers.get(i).name(), headers.get(i).value());
+    }
+    return bytes;
+  }
+
+  /** The memory that a header counts for. */
+  public static long footprint(String name, byte @Nullable [] value) {
+    return (long) OVERHEAD + name.length() + length(value);
+  }
+
+  public DeadLetter deadLetter(String error) {
+    return new DeadLetter(
+        id(), timestamp, key, value == null ? null : value.bytes(), headers, error);
+  }
+
+  /** Leaves out all that must never reach a log. */
+  @Override
+  public String toString() {
+    return id().toString();
+  }
+
+  private static int length(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
+  }
+}
