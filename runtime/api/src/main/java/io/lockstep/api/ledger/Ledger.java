@@ -44,15 +44,9 @@ public interface Ledger {
    * Moves positions at a person's word, all or none. Each starts a new generation with the given
    * topic id and offset, no hold and no table, and is kept as a {@link Move}. Dead letters at or
    * after the new offset are removed, as their records will be read again.
-   */
-  default void move(List<Position> targets) {
-    moveUnlessPassed(targets, Map.of());
-  }
-
-  /**
-   * Does a {@link #move}, unless some partition has got past its limit, as a worker's may at any
-   * time.
    *
+   * @param limits offsets that their partitions must not have got past, as a worker's may at any
+   *     time
    * @return the partitions that have; if there are any, nothing was moved
    */
   List<Partition> moveUnlessPassed(List<Position> targets, Map<Partition, Long> limits);

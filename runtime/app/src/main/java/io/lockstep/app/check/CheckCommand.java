@@ -5,7 +5,6 @@ import static io.lockstep.app.report.Report.remark;
 
 import io.lockstep.api.table.Column;
 import io.lockstep.app.cli.ExitStatus;
-import io.lockstep.app.cli.Logs;
 import io.lockstep.app.cli.SettingsOption;
 import io.lockstep.app.cli.Sinks;
 import io.lockstep.app.cli.Terminal;
@@ -15,13 +14,10 @@ import io.lockstep.core.check.Check;
 import io.lockstep.core.check.Finding;
 import io.lockstep.core.check.Finding.Result;
 import io.lockstep.core.check.Preview;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,9 +44,7 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Check.Result result =
-        CompletableFuture.supplyAsync(this::checkInSilence, check -> new Thread(check).start())
-            .join();
+    Check.Result result = Check.run(file::load, settings -> Sinks.open(settings, 1));
     int status = status(result.findings());
     try (Report report = format.open(terminal)) {
       report.fact("ok", status == ExitStatus.DONE);
@@ -59,12 +53,6 @@ public final class CheckCommand implements Callable<Integer> {
       report.say(summary(result.findings()));
     }
     return status;
-  }
-
-  /** The mapper logs each change to a table as made. Logs are routed by thread. */
-  private Check.Result checkInSilence() {
-    Logs.route(new PrintWriter(Writer.nullWriter()), Logs.Format.PLAIN);
-    return Check.run(file::load, settings -> Sinks.open(settings, 1));
   }
 
   private static void showFindings(List<Finding> findings, Report report) {

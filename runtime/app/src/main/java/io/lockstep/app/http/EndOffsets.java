@@ -45,9 +45,7 @@ final class EndOffsets {
         .filter(
             partition -> {
               Topic topic = topics.get(partition.topic());
-              return topic != null
-                  && partition.number() < topic.partitionCount()
-                  && !topic.leaderless().contains(partition.number());
+              return topic != null && topic.serves(partition);
             })
         .toList();
   }

@@ -11,8 +11,4 @@ public final class ReportOption {
   public Report open(Terminal terminal) {
     return json ? Report.json(terminal.out()) : Report.text(terminal.out());
   }
-
-  public boolean isJson() {
-    return json;
-  }
 }

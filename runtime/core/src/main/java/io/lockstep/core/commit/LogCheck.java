@@ -62,22 +62,20 @@ public final class LogCheck {
   private void checkBounds(
       List<Standing> standings, Set<Position> unreadable, Map<Partition, Hold> holds) {
     Map<Partition, Long> starts = broker.starts(partitions(standings));
-    Map<Partition, Long> ends = broker.ends(partitions(standings));
-    // A consumer that is told of an epoch ahead of the leader's waits for it in silence.
-    Map<Partition, Long> epochs = broker.leaderEpochs(partitions(standings));
+    Map<Partition, Broker.Tip> tips = broker.tips(partitions(standings));
     List<Standing> behind = new ArrayList<>();
     for (Standing standing : standings) {
       Position at = standing.position();
       long start = Objects.requireNonNull(starts.get(at.partition()));
-      long end = Objects.requireNonNull(ends.get(at.partition()));
-      long epoch = Objects.requireNonNull(epochs.get(at.partition()));
+      Broker.Tip tip = Objects.requireNonNull(tips.get(at.partition()));
+      // A consumer that is told of an epoch ahead of the leader's waits for it in silence.
+      boolean laterEpoch =
+          tip.leaderEpoch() != Position.NO_EPOCH && at.leaderEpoch() > tip.leaderEpoch();
       if (at.nextOffset() < start) {
         holds.put(at.partition(), Holds.expired(at, start));
-      } else if (at.nextOffset() > end
-          || (epoch >= 0 && at.leaderEpoch() > epoch)
-          || unreadable.contains(at)) {
+      } else if (at.nextOffset() > tip.end() || laterEpoch || unreadable.contains(at)) {
         holds.put(at.partition(), Holds.truncated(at));
-      } else if (at.nextOffset() < end && at.table() != null) {
+      } else if (at.nextOffset() < tip.end() && at.table() != null) {
         behind.add(standing);
       }
     }

@@ -103,7 +103,7 @@ public final class Resync {
     List<Partition> newcomers =
         partitions.stream()
             .filter(p -> !standings.containsKey(p))
-            .filter(p -> !topic(topics, p).leaderless().contains(p.number()))
+            .filter(p -> topic(topics, p).serves(p))
             .toList();
     if (newcomers.isEmpty()) {
       return standings;

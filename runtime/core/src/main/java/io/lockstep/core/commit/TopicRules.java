@@ -13,7 +13,6 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -52,12 +51,9 @@ public final class TopicRules {
         known.remove(topic);
       }
     }
-    if (!settings.tableClashes(known, this::identity).isEmpty()) {
-      // The topic that got there first keeps its table.
-      known.stream()
-          .filter(topic -> !written.contains(topic))
-          .forEach(topic -> clash(topic, known).ifPresent(clash -> problems.put(topic, clash)));
-    }
+    Map<String, Problem> clashes = settings.tableClashes(known, this::identity);
+    clashes.keySet().removeAll(written); // The topic that got there first keeps its table.
+    problems.putAll(clashes);
     for (Topic topic : topics) {
       if (known.contains(topic.name()) && truncatesOutOfOrder(topic)) {
         problems.put(
@@ -72,13 +68,6 @@ public final class TopicRules {
     }
     problems.keySet().retainAll(topics.stream().map(Topic::name).toList());
     return problems;
-  }
-
-  private Optional<Problem> clash(String topic, Set<String> known) {
-    String table = identity(settings.topic(topic).table());
-    List<String> rivals =
-        known.stream().filter(t -> identity(settings.topic(t).table()).equals(table)).toList();
-    return settings.tableClashes(rivals, this::identity).stream().findFirst();
   }
 
   private boolean truncatesOutOfOrder(Topic topic) {

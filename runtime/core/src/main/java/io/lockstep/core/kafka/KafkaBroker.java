@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
 import io.lockstep.api.problem.Outage;
 import io.lockstep.core.log.Broker;
 import io.lockstep.core.log.Topic;
@@ -86,10 +87,10 @@ public final class KafkaBroker implements Broker, AutoCloseable {
   }
 
   @Override
-  public Map<Partition, Long> leaderEpochs(Collection<Partition> partitions) {
-    return Partitions.offsets(
+  public Map<Partition, Tip> tips(Collection<Partition> partitions) {
+    return Partitions.map(
         lookUp(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED),
-        end -> (long) end.leaderEpoch().orElse(-1));
+        end -> new Tip(end.offset(), end.leaderEpoch().orElse(Position.NO_EPOCH)));
   }
 
   @Override
@@ -131,7 +132,7 @@ public final class KafkaBroker implements Broker, AutoCloseable {
     Map<TopicPartition, OffsetAndMetadata> committed =
         new HashMap<>(await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()));
     committed.values().removeIf(offset -> offset == null);
-    return Partitions.offsets(committed, OffsetAndMetadata::offset);
+    return Partitions.map(committed, OffsetAndMetadata::offset);
   }
 
   @Override
@@ -170,7 +171,7 @@ public final class KafkaBroker implements Broker, AutoCloseable {
 
   private Map<Partition, Long> offsets(
       Collection<Partition> partitions, OffsetSpec spec, IsolationLevel isolation) {
-    return Partitions.offsets(lookUp(partitions, spec, isolation), ListOffsetsResultInfo::offset);
+    return Partitions.map(lookUp(partitions, spec, isolation), ListOffsetsResultInfo::offset);
   }
 
   private Map<TopicPartition, ListOffsetsResultInfo> lookUp(

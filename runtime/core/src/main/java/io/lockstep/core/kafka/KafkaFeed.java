@@ -71,7 +71,7 @@ public final class KafkaFeed implements Feed {
       return List.of();
     } catch (OffsetOutOfRangeException e) {
       if (listener != null) {
-        listener.outOfRange(Partitions.offsets(e.offsetOutOfRangePartitions(), offset -> offset));
+        listener.outOfRange(Partitions.map(e.offsetOutOfRangePartitions(), offset -> offset));
       }
       return List.of();
     } catch (KafkaException e) {

@@ -24,9 +24,9 @@ final class Partitions {
     return partitions.stream().map(Partitions::of).toList();
   }
 
-  static <T> Map<Partition, Long> offsets(Map<TopicPartition, T> map, Function<T, Long> offset) {
-    Map<Partition, Long> offsets = new HashMap<>();
-    map.forEach((partition, value) -> offsets.put(of(partition), offset.apply(value)));
-    return offsets;
+  static <T, R> Map<Partition, R> map(Map<TopicPartition, T> map, Function<T, R> convert) {
+    Map<Partition, R> result = new HashMap<>();
+    map.forEach((partition, value) -> result.put(of(partition), convert.apply(value)));
+    return result;
   }
 }

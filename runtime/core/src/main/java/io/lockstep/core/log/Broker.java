@@ -29,8 +29,8 @@ public interface Broker {
   /** The offset after each partition's last record, committed or not. */
   Map<Partition, Long> ends(Collection<Partition> partitions);
 
-  /** Each partition's present leader epoch, or -1 where the broker does not say. */
-  Map<Partition, Long> leaderEpochs(Collection<Partition> partitions);
+  /** The same, with each partition's present leader epoch. */
+  Map<Partition, Tip> tips(Collection<Partition> partitions);
 
   /** How far each partition can be read: up to its first open transaction, or its end. */
   Map<Partition, Long> stableEnds(Collection<Partition> partitions);
@@ -46,4 +46,11 @@ public interface Broker {
 
   /** The client ids of a consumer group's members. */
   List<String> members(String group);
+
+  /**
+   * Where a log ends.
+   *
+   * @param leaderEpoch {@link io.lockstep.api.ledger.Position#NO_EPOCH} if the broker does not say
+   */
+  record Tip(long end, int leaderEpoch) {}
 }

@@ -17,6 +17,7 @@ import io.lockstep.core.settings.TopicSettings.Envelope;
 import io.lockstep.core.settings.TopicSettings.OwnSql;
 import io.lockstep.core.settings.Topics;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ final class Destination {
   private final Consumer<String> news;
   private final Growth growth;
   private @Nullable Plan plan;
+  private @Nullable Table assumed;
   private boolean fresh;
 
   Destination(
@@ -46,13 +48,19 @@ final class Destination {
     return settings;
   }
 
-  void validate(Topics topics) {
-    plan = planFor(describe());
+  Optional<Table> validate(Topics topics) {
+    Table table = describe();
+    plan = planFor(table);
     // A pattern also catches Debezium's heartbeat topics and the like, which need no table.
     boolean needsTable = settings.envelope() == Envelope.NONE || topics instanceof Topics.Listed;
     if (plan == null && !settings.autoCreate() && needsTable && writtenTable() == null) {
       throw mayNotCreate();
     }
+    return Optional.ofNullable(table);
+  }
+
+  void assume(Table table) {
+    assumed = table;
   }
 
   /** Allows one more look at the table. */
@@ -62,10 +70,14 @@ final class Destination {
 
   void forget() {
     plan = null;
+    assumed = null;
   }
 
   /** The plan for the table, or null if it is missing and may be created. */
   @Nullable Plan plan() {
+    if (plan == null) {
+      plan = planFor(assumed);
+    }
     if (plan == null) {
       refresh();
     }

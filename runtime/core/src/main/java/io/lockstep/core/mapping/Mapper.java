@@ -12,9 +12,6 @@ import java.util.List;
  * io.lockstep.api.problem.Misconfiguration} if the topic's settings do not fit its table.
  */
 public interface Mapper {
-  /** Holds a topic's settings against its table, if that exists, and changes nothing. */
-  void validate(String topic);
-
   /**
    * Maps records of one topic, in which each partition's are together and in order. Where bad
    * records stop a partition, its records after the first bad one are left out.

@@ -3,6 +3,7 @@ package io.lockstep.core.mapping;
 import io.lockstep.api.ledger.Ledger;
 import io.lockstep.api.problem.BadRecord;
 import io.lockstep.api.table.Catalog;
+import io.lockstep.api.table.Table;
 import io.lockstep.core.log.LogRecord;
 import io.lockstep.core.mapping.plan.Route;
 import io.lockstep.core.mapping.read.Incoming;
@@ -11,6 +12,7 @@ import io.lockstep.formats.Decoders;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Maps records by the settings of their topics. */
@@ -44,9 +46,14 @@ public final class RecordMapper implements Mapper {
     this.memory = new RowMemory(2L * settings.batchMaxBytes());
   }
 
-  @Override
-  public void validate(String topic) {
-    destination(topic).validate(settings.topics());
+  /** Holds a topic's settings against its table, which it returns, and changes nothing. */
+  public Optional<Table> validate(String topic) {
+    return destination(topic).validate(settings.topics());
+  }
+
+  /** Starts from another mapper's description of a topic's table. It may be out of date. */
+  public void assume(String topic, Table table) {
+    destination(topic).assume(table);
   }
 
   @Override

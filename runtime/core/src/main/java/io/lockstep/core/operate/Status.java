@@ -91,7 +91,7 @@ public record Status(boolean begun, int workers, List<Row> rows, List<Problem> p
               standings.values(),
               subscription,
               new LogCheck(settings, broker, InstantSource.system()));
-      List<Partition> served = Waits.served(subscription);
+      List<Partition> served = subscription.served();
       stableEnds = broker.stableEnds(served);
       ends = broker.ends(served);
     }

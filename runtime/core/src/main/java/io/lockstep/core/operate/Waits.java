@@ -4,7 +4,6 @@ import io.lockstep.api.ledger.Hold;
 import io.lockstep.api.ledger.Partition;
 import io.lockstep.api.ledger.Standing;
 import io.lockstep.core.commit.LogCheck;
-import io.lockstep.core.log.Topic;
 import io.lockstep.core.pipeline.Subscription;
 import java.util.Collection;
 import java.util.HashMap;
@@ -30,18 +29,5 @@ final class Waits {
       }
     }
     return holds;
-  }
-
-  /** The partitions that a broker can be asked about. */
-  static List<Partition> served(Subscription subscription) {
-    return subscription.topics().values().stream()
-        .flatMap(topic -> served(topic).stream())
-        .toList();
-  }
-
-  private static List<Partition> served(Topic topic) {
-    return topic.partitions().stream()
-        .filter(partition -> !topic.leaderless().contains(partition.number()))
-        .toList();
   }
 }

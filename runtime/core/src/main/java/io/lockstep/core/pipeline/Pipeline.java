@@ -12,7 +12,6 @@ import io.lockstep.core.commit.Resync;
 import io.lockstep.core.kafka.KafkaBroker;
 import io.lockstep.core.kafka.KafkaFeed;
 import io.lockstep.core.log.Broker;
-import io.lockstep.core.mapping.Mapper;
 import io.lockstep.core.mapping.RecordMapper;
 import io.lockstep.core.settings.Settings;
 import io.lockstep.core.worker.Worker;
@@ -153,7 +152,9 @@ public final class Pipeline {
     for (int number = 0; number < feeds.size(); number++) {
       KafkaFeed feed = feeds.get(number);
       Resync resync = new Resync(settings, kafka, sink, InstantSource.system());
-      Delivery delivery = new Delivery(settings, kafka, sink, mapper(), meters);
+      RecordMapper mapper = mapper();
+      ready.tables().forEach(mapper::assume);
+      Delivery delivery = new Delivery(settings, kafka, sink, mapper, meters);
       workers.add(
           new WorkerThread(
               number,
@@ -191,7 +192,7 @@ public final class Pipeline {
     ready.guard().yieldTo(strangers);
   }
 
-  private Mapper mapper() {
+  private RecordMapper mapper() {
     return new RecordMapper(settings, decoders, sink.catalog(), sink.ledger(), notices::once);
   }
 }

@@ -6,16 +6,18 @@ import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.api.problem.Obstacle;
 import io.lockstep.api.problem.Outage;
 import io.lockstep.api.problem.Problem;
+import io.lockstep.api.table.Table;
 import io.lockstep.core.commit.Report;
 import io.lockstep.core.commit.Resync;
 import io.lockstep.core.commit.TopicRules;
 import io.lockstep.core.log.Broker;
-import io.lockstep.core.mapping.Mapper;
+import io.lockstep.core.mapping.RecordMapper;
 import io.lockstep.core.settings.Settings;
 import io.lockstep.core.settings.Topics;
 import io.micrometer.core.instrument.Clock;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,17 +35,24 @@ final class Startup {
    *
    * @param needed the topics whose absence is worth a word
    * @param ends how far there is to catch up; empty for a run without end
+   * @param tables by topic, those that were described on the way
    */
-  record Ready(GroupGuard guard, int brokers, Topics needed, Map<Partition, Long> ends) {}
+  record Ready(
+      GroupGuard guard,
+      int brokers,
+      Topics needed,
+      Map<Partition, Long> ends,
+      Map<String, Table> tables) {}
 
   private final Settings settings;
   private final Broker broker;
   private final Sink sink;
-  private final Mapper mapper;
+  private final RecordMapper mapper;
   private final Clock clock;
+  private final Map<String, Table> tables = new HashMap<>();
   private OptionalLong strangersSince = OptionalLong.empty();
 
-  Startup(Settings settings, Broker broker, Sink sink, Mapper mapper, Clock clock) {
+  Startup(Settings settings, Broker broker, Sink sink, RecordMapper mapper, Clock clock) {
     this.settings = settings;
     this.broker = broker;
     this.sink = sink;
@@ -70,7 +79,7 @@ final class Startup {
         untilCaughtUp
             ? new Topics.Listed(List.copyOf(subscription.topics().keySet()))
             : settings.topics();
-    return new Ready(guard, broker.brokerCount(), needed, ends);
+    return new Ready(guard, broker.brokerCount(), needed, ends, tables);
   }
 
   private void validate(Subscription subscription, boolean untilCaughtUp) {
@@ -93,7 +102,7 @@ final class Startup {
 
   private List<Problem> tableProblems(String topic) {
     try {
-      mapper.validate(topic);
+      mapper.validate(topic).ifPresent(table -> tables.put(topic, table));
       return List.of();
     } catch (Misconfiguration e) {
       return e.problems();

@@ -27,6 +27,13 @@ public record Subscription(Topics wanted, Map<String, Topic> topics) {
     return topics.values().stream().flatMap(topic -> topic.partitions().stream()).toList();
   }
 
+  /** The partitions that a broker can be asked about. */
+  public List<Partition> served() {
+    return topics.values().stream()
+        .flatMap(topic -> topic.partitions().stream().filter(topic::serves))
+        .toList();
+  }
+
   /** Says so if a listed topic does not exist, or no topic matches. */
   public Optional<Problem> missing() {
     if (wanted instanceof Topics.Listed listed) {

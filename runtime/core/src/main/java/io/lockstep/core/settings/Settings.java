@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -45,19 +46,13 @@ public record Settings(
   }
 
   /**
-   * One problem for each table that two of these topics would share by accident, as {@code a.b} and
+   * The problem of each of these topics that would share a table by accident, as {@code a.b} and
    * {@code a-b} do under {@code {topic}}.
-   */
-  public List<Problem> tableClashes(Collection<String> among) {
-    return tableClashes(among, table -> table);
-  }
-
-  /**
-   * The same, for a database that folds or cuts names.
    *
-   * @param identity equal for two names that mean the same table there
+   * @param identity equal for two names that mean the same table in the database
    */
-  public List<Problem> tableClashes(Collection<String> among, Function<TableName, ?> identity) {
+  public Map<String, Problem> tableClashes(
+      Collection<String> among, Function<TableName, ?> identity) {
     Map<Object, List<String>> byTable = new LinkedHashMap<>();
     for (String name : new TreeSet<>(among)) {
       TopicSettings topic = topic(name);
@@ -65,7 +60,14 @@ public record Settings(
         byTable.computeIfAbsent(identity.apply(topic.table()), t -> new ArrayList<>()).add(name);
       }
     }
-    return byTable.values().stream().filter(names -> names.size() > 1).map(this::clash).toList();
+    Map<String, Problem> problems = new TreeMap<>();
+    for (List<String> names : byTable.values()) {
+      if (names.size() > 1) {
+        Problem clash = clash(names);
+        names.forEach(name -> problems.put(name, clash));
+      }
+    }
+    return problems;
   }
 
   private Problem clash(List<String> names) {

@@ -87,7 +87,7 @@ public final class SettingsFile {
             new PerTopic(scope, entries.values(), topics, problems)::settingsOf);
     checkMemory(scope, settings);
     if (topics instanceof Topics.Listed listed) {
-      problems.addAll(settings.tableClashes(listed.names()));
+      problems.addAll(settings.tableClashes(listed.names(), table -> table).values());
     }
     if (!problems.isEmpty()) {
       throw new Misconfiguration(List.copyOf(problems));

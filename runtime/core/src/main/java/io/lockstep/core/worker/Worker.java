@@ -33,6 +33,9 @@ public final class Worker {
   private static final long MIRROR_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long LONGEST_WAIT_NANOS = Duration.ofSeconds(1).toNanos();
 
+  /** The first batch runs on code that is not compiled yet. A small one shows its rows sooner. */
+  private static final int FIRST_BATCH_SHARE = 16;
+
   /** What runs on the writer's thread, and that thread. */
   public record Writer(Resync resync, Delivery delivery, Executor executor) {}
 
@@ -65,7 +68,7 @@ public final class Worker {
     inbox = new Inbox(registry);
     lanes = new Lanes(feed);
     outages = new Outages(notices);
-    batchBytes = settings.batchMaxBytes();
+    batchBytes = Math.max(1, settings.batchMaxBytes() / FIRST_BATCH_SHARE);
     resyncedAt = clock.monotonicTime();
     mirroredAt = resyncedAt;
     status = new WorkerStatus(State.JOINING, null, List.of(), resyncedAt);

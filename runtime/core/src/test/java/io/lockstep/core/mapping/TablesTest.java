@@ -76,6 +76,15 @@ class TablesTest {
   }
 
   @Test
+  void anAssumedTableIsDescribedAgainBeforeARecordIsBlamed() {
+    Mapping mapping = Mapping.onto("id integer, v text");
+    mapping.mapper().assume("t", MemoryCatalog.table("id integer"));
+
+    assertThat(mapping.one("{'id': 1}")).isEqualTo("1");
+    assertThat(mapping.one("{'id': 2, 'v': 'x'}")).isEqualTo("2|x");
+  }
+
+  @Test
   void aRecordAfterAStopAddsNothing() {
     Mapping mapping = new Mapping("bad.records=stop");
 

@@ -16,6 +16,7 @@ import io.lockstep.formats.Format;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class TopicSettingsTest {
@@ -121,14 +122,18 @@ class TopicSettingsTest {
   void topicsShareATableOnlyWhenToldTo() {
     List<String> topics = List.of("a.b", "a-b", "c");
 
-    assertThat(settings("topics=", "topics.regex=.*").tableClashes(topics)).hasSize(1);
-    assertThat(settings("topics=", "topics.regex=(.).*", "table={1}").tableClashes(topics))
+    Function<TableName, ?> whole = name -> name;
+
+    assertThat(settings("topics=", "topics.regex=.*").tableClashes(topics, whole))
+        .containsOnlyKeys("a.b", "a-b");
+    assertThat(settings("topics=", "topics.regex=(.).*", "table={1}").tableClashes(topics, whole))
         .isEmpty();
-    assertThat(settings("topics=a.b,a-b,c", "table=t").tableClashes(topics)).isEmpty();
-    assertThat(settings("topics=a.b,a-b,c", "topic.a-b.table=a_b").tableClashes(topics)).isEmpty();
+    assertThat(settings("topics=a.b,a-b,c", "table=t").tableClashes(topics, whole)).isEmpty();
+    assertThat(settings("topics=a.b,a-b,c", "topic.a-b.table=a_b").tableClashes(topics, whole))
+        .isEmpty();
     assertThat(
             settings("topics=ab,ac")
                 .tableClashes(List.of("ab", "ac"), name -> name.toString().charAt(0)))
-        .hasSize(1);
+        .containsOnlyKeys("ab", "ac");
   }
 }

@@ -34,8 +34,8 @@ record ModelBroker(World world) implements Broker {
   }
 
   @Override
-  public Map<Partition, Long> leaderEpochs(Collection<Partition> partitions) {
-    return offsets(partitions, segment -> 0L);
+  public Map<Partition, Tip> tips(Collection<Partition> partitions) {
+    return offsets(partitions, segment -> new Tip(segment.entries.size(), 0));
   }
 
   @Override
@@ -73,8 +73,8 @@ record ModelBroker(World world) implements Broker {
     throw new AssertionError("a worker must not rely on the group");
   }
 
-  private Map<Partition, Long> offsets(
-      Collection<Partition> partitions, Function<Segment, Long> offset) {
+  private <T> Map<Partition, T> offsets(
+      Collection<Partition> partitions, Function<Segment, T> offset) {
     world.travel();
     return partitions.stream().collect(toMap(p -> p, p -> offset.apply(world.log.segment(p))));
   }

@@ -80,9 +80,6 @@ final class ModelMapper implements Mapper {
   }
 
   @Override
-  public void validate(String topic) {}
-
-  @Override
   public void forget(String topic) {}
 
   /** A table that has its topic's name, and nothing else that the commit protocol looks at. */

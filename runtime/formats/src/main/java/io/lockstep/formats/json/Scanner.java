@@ -20,8 +20,8 @@ final class Scanner {
   private static final byte END = 0;
 
   private static final byte[] NOTHING = {};
-  private static final String ESCAPES = "\"\\/bfnrt";
-  private static final String ESCAPED = "\"\\/\b\f\n\r\t";
+
+  private static final byte[] CODE_UNIT = {'\\', 'u'};
   private static final int DIGITS_OF_LONG = 19;
 
   private final Side side;
@@ -200,8 +200,18 @@ final class Scanner {
 
   /** Writes what the escape at hand stands for, and returns where that ends. */
   private int escape(byte[] heap, int out) {
-    if (at + 1 < end && ESCAPES.indexOf(text[at + 1]) >= 0) {
-      heap[out] = (byte) ESCAPED.charAt(ESCAPES.indexOf(text[at + 1]));
+    byte letter = at + 1 < end ? text[at + 1] : END;
+    if (letter != 'u') {
+      heap[out] =
+          switch (letter) {
+            case '"', '\\', '/' -> letter;
+            case 'b' -> '\b';
+            case 'f' -> '\f';
+            case 'n' -> '\n';
+            case 'r' -> '\r';
+            case 't' -> '\t';
+            default -> throw malformed();
+          };
       at += 2;
       return out + 1;
     }
@@ -218,7 +228,7 @@ final class Scanner {
   }
 
   private char codeUnit() {
-    expect(new byte[] {'\\', 'u'});
+    expect(CODE_UNIT);
     int unit = 0;
     for (int past = at + 4; at < past; at++) {
       if (!HexFormat.isHexDigit(current())) {

@@ -19,6 +19,7 @@ import io.lockstep.api.ledger.Standing;
 import io.lockstep.api.problem.Misconfiguration;
 import io.lockstep.servers.Database;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
@@ -98,7 +99,7 @@ abstract class LedgerContract extends Fixture {
             List.of(letter(0), letter(1), letter(2))));
     sink.commit(new Batch(List.of(), List.of(letter(2).id()), List.of(), List.of()));
 
-    sink.ledger().move(List.of(Position.start(Feeder.PARTITION, "id", 1)));
+    sink.ledger().moveUnlessPassed(List.of(Position.start(Feeder.PARTITION, "id", 1)), Map.of());
 
     assertThat(feeder.commit()).isEqualTo(new Outcome.Fenced());
     assertThat(feeder.stored()).isEqualTo(new Position(Feeder.PARTITION, "id", 1, 1, -1, null, 0));

@@ -71,7 +71,7 @@ final class Committer {
         return objection.get();
       }
       reachedTables = false;
-      if (!letters.settle(begun.connection(), batch.replayed(), "replayed")) {
+      if (!letters.settle(begun.connection(), batch.replayed())) {
         return new Outcome.Fenced();
       }
       letters.add(begun.connection(), batch.deadLetters());
@@ -111,7 +111,7 @@ final class Committer {
   private Optional<Outcome> search(Transaction transaction, Batch batch) throws SQLException {
     BatchWriter writer = writers.apply(transaction);
     if (writer.open(batch.advances(), List.of()).isPresent()
-        || !letters.settle(transaction.connection(), batch.replayed(), "replayed")) {
+        || !letters.settle(transaction.connection(), batch.replayed())) {
       return Optional.of(new Outcome.Fenced());
     }
     return new RefusalSearch(writer, transactions::classify, System::nanoTime).run(batch.writes());

@@ -32,11 +32,7 @@ public record Endpoint(String address, String database, String user) {
    * and {@code {code}}.
    */
   public Problem problem(
-      String cause,
-      String remedy,
-      @Nullable String table,
-      @Nullable String constraint,
-      String code) {
+      Diagnosis diagnosis, @Nullable String table, @Nullable String constraint, String code) {
     Map<String, String> words =
         Map.of(
             "server",
@@ -51,7 +47,7 @@ public record Endpoint(String address, String database, String user) {
             constraint == null ? "" : " " + constraint,
             "code",
             " (" + code + ")");
-    return new Problem(fill(cause, words), fill(remedy, words));
+    return new Problem(fill(diagnosis.cause(), words), fill(diagnosis.remedy(), words));
   }
 
   private static String fill(String template, Map<String, String> words) {

@@ -1,5 +1,9 @@
 package io.lockstep.sink.jdbc;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.lockstep.api.ledger.DeadLetter;
@@ -15,6 +19,8 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One pipeline's rows in {@code dead_letters} and {@code settled_letters}. */
@@ -65,28 +71,41 @@ final class Letters {
   }
 
   /**
-   * Moves letters to the settled ones. If one is no longer there it returns false, and the caller
-   * must roll back.
-   *
-   * @param how {@code replayed} or {@code dropped}
+   * Settles letters as replayed. If one is no longer there it returns false, and the caller must
+   * roll back.
    */
-  boolean settle(Connection connection, List<RecordId> ids, String how) throws SQLException {
+  boolean settle(Connection connection, List<RecordId> ids) throws SQLException {
     if (ids.isEmpty()) {
       return true;
     }
-    String delete = "DELETE FROM " + dead + Positions.AT_PARTITION + " AND record_offset = ?";
-    for (RecordId id : ids) {
-      Partition at = id.partition();
-      if (Sql.update(connection, delete, pipeline, at.topic(), at.number(), id.offset()) == 0) {
-        return false;
-      }
+    Map<Partition, String> offsets =
+        ids.stream()
+            .collect(
+                groupingBy(
+                    RecordId::partition,
+                    TreeMap::new,
+                    mapping(id -> Long.toString(id.offset()), joining(","))));
+    int deleted = 0;
+    for (Map.Entry<Partition, String> of : offsets.entrySet()) {
+      String delete =
+          "DELETE FROM "
+              + dead
+              + Positions.AT_PARTITION
+              + " AND record_offset IN ("
+              + of.getValue()
+              + ")";
+      deleted +=
+          Sql.update(connection, delete, pipeline, of.getKey().topic(), of.getKey().number());
+    }
+    if (deleted < ids.size()) {
+      return false;
     }
     Sql.updateEach(
         connection,
-        "INSERT INTO %s (%s, how) VALUES (?, ?, ?, ?, ?) %s"
+        "INSERT INTO %s (%s, how) VALUES (?, ?, ?, ?, 'replayed') %s"
             .formatted(settled, KEY, dialect.onDuplicate(KEY, List.of("how"))),
         ids,
-        id -> List.of(pipeline, id.partition().topic(), id.partition().number(), id.offset(), how));
+        id -> List.of(pipeline, id.partition().topic(), id.partition().number(), id.offset()));
     return true;
   }
 

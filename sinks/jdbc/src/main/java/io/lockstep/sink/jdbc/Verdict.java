@@ -29,10 +29,6 @@ public record Verdict(Meaning meaning, @Nullable String column, Problem problem)
     UNAVAILABLE
   }
 
-  public Verdict(Meaning meaning, String cause, String remedy) {
-    this(meaning, null, new Problem(cause, remedy));
-  }
-
   /** Whether no table and no row is to blame. */
   public boolean isOutage() {
     return meaning == Meaning.LOGIN_REFUSED

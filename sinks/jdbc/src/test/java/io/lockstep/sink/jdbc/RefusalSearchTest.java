@@ -9,6 +9,7 @@ import io.lockstep.api.batch.Rows;
 import io.lockstep.api.batch.Target;
 import io.lockstep.api.batch.Write;
 import io.lockstep.api.batch.WriteMode;
+import io.lockstep.api.problem.Problem;
 import io.lockstep.api.table.Column;
 import io.lockstep.api.table.Table;
 import io.lockstep.api.value.Values;
@@ -100,7 +101,8 @@ class RefusalSearchTest {
     Table table = new Bare("t", List.of(), List.of(), List.of(), false, false);
     Target target =
         new Target(table, WriteMode.INSERT, List.of(), OptionalInt.empty(), ZoneOffset.UTC);
-    Classifier refuses = (error, name) -> new Verdict(Verdict.Meaning.REFUSED, "cause", "Remedy");
+    Classifier refuses =
+        (error, name) -> new Verdict(Verdict.Meaning.REFUSED, null, new Problem("cause", "Remedy"));
     Optional<Outcome> outcome =
         new RefusalSearch(writer, refuses, () -> writer.attempts * perAttempt.toNanos())
             .run(List.of(new Write(target, rows, false)));

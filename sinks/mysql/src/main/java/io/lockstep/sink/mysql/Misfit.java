@@ -3,6 +3,7 @@ package io.lockstep.sink.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.lockstep.api.problem.Problem;
+import io.lockstep.sink.jdbc.Diagnosis;
 import io.lockstep.sink.jdbc.Verdict;
 import java.sql.SQLException;
 
@@ -18,7 +19,7 @@ final class Misfit extends SQLException {
   }
 
   static Misfit of(MyColumn column, String cause) {
-    return new Misfit(column.name(), cause, Rule.FIX_ROW);
+    return new Misfit(column.name(), cause, Diagnosis.FIX_ROW);
   }
 
   static Misfit outOfRange(MyColumn column) {
@@ -27,14 +28,16 @@ final class Misfit extends SQLException {
 
   static Misfit noValue(MyColumn column) {
     return new Misfit(
-        column.name(), "the row has no value for a column that is NOT NULL", Rule.FIX_NULL);
+        column.name(),
+        "the row has no value for a column that is NOT NULL",
+        Diagnosis.NO_VALUE.remedy());
   }
 
   static Misfit noRowToKeep(MyColumn column) {
     return new Misfit(
         column.name(),
         "the record leaves a value unchanged, and the table has no row to keep it from",
-        "Load the row with a new snapshot, or set the record aside");
+        Diagnosis.NO_ROW_TO_KEEP.remedy());
   }
 
   Verdict verdict() {

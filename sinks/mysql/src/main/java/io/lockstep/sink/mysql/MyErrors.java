@@ -11,6 +11,7 @@ import io.lockstep.api.problem.Problem;
 import io.lockstep.api.table.Column;
 import io.lockstep.api.table.Table;
 import io.lockstep.sink.jdbc.Classifier;
+import io.lockstep.sink.jdbc.Diagnosis;
 import io.lockstep.sink.jdbc.Endpoint;
 import io.lockstep.sink.jdbc.Verdict;
 import java.sql.SQLException;
@@ -47,13 +48,13 @@ final class MyErrors implements Classifier {
     if (error instanceof Misfit misfit) {
       return misfit.verdict();
     }
-    Rule rule = rule(error);
+    Diagnosis diagnosis = diagnose(error);
     String code = "error " + error.getErrorCode();
-    Problem problem = endpoint.problem(rule.cause(), rule.remedy(), table, constraint(error), code);
-    return new Verdict(rule.meaning(), null, problem);
+    Problem problem = endpoint.problem(diagnosis, table, constraint(error), code);
+    return new Verdict(diagnosis.meaning(), null, problem);
   }
 
-  private static Rule rule(SQLException error) {
+  private static Diagnosis diagnose(SQLException error) {
     String state = requireNonNullElse(error.getSQLState(), "");
     // A trigger may give its error any number.
     String number = state.equals(Rule.SIGNAL) ? state : Integer.toString(error.getErrorCode());
@@ -92,7 +93,7 @@ final class MyErrors implements Classifier {
 
   /** The server's own words, if they are about a statement's text. Only for one with no rows. */
   static Optional<String> complaintAboutText(SQLException error) {
-    Verdict.Meaning meaning = rule(error).meaning();
+    Verdict.Meaning meaning = diagnose(error).meaning();
     return meaning == ROW_BLOCKED || meaning == MISSING || meaning == REFUSED
         ? Optional.of(words(error))
         : Optional.empty();
@@ -100,11 +101,11 @@ final class MyErrors implements Classifier {
 
   /** Whether a statement of a session that is logged in was refused for want of a right. */
   static boolean isDenial(SQLException error) {
-    return rule(error).meaning() == FORBIDDEN || error.getErrorCode() == 1044;
+    return diagnose(error).meaning() == FORBIDDEN || error.getErrorCode() == 1044;
   }
 
   static boolean isOutage(SQLException error) {
-    return rule(error).meaning() == UNAVAILABLE;
+    return diagnose(error).meaning() == UNAVAILABLE;
   }
 
   static SQLException packetTooLarge() {

@@ -3,29 +3,24 @@ package io.lockstep.sink.mysql;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.BLOCKED;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.FORBIDDEN;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.LOGIN_REFUSED;
-import static io.lockstep.sink.jdbc.Verdict.Meaning.MISSING;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.REFUSED;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.ROLLED_BACK;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.ROW_BLOCKED;
 import static io.lockstep.sink.jdbc.Verdict.Meaning.UNAVAILABLE;
 
-import io.lockstep.sink.jdbc.Endpoint;
+import io.lockstep.sink.jdbc.Diagnosis;
 import io.lockstep.sink.jdbc.Verdict;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What some of the server's errors mean, in words for {@link Endpoint#problem}.
+ * What some of the server's errors mean.
  *
  * @param codes error numbers, SQLSTATEs, or classes of those such as {@code 08*}
  */
-record Rule(String codes, Verdict.Meaning meaning, String cause, String remedy) {
-  static final String FIX_ROW = "Change the table to take the record, or set the record aside";
-  static final String FIX_NULL =
-      "Give the column a default or let it be null, or set the record aside";
+record Rule(String codes, Diagnosis diagnosis) {
 
   private static final String LOOK_UP = "Look the number up with perror, or in the server's manual";
-  private static final String RETRIED = "Nothing is lost, and the work is tried again";
   static final String SIGNAL = "45000";
 
   /** The server never sends it: a packet that is too large ends the connection. */
@@ -33,41 +28,25 @@ record Rule(String codes, Verdict.Meaning meaning, String cause, String remedy) 
 
   private static final List<Rule> RULES =
       List.of(
-          new Rule("1406", REFUSED, "the value is too long for its column", FIX_ROW),
-          new Rule("1264 1690 1916", REFUSED, "a number is out of range for its column", FIX_ROW),
+          new Rule("1406", Diagnosis.TOO_LONG),
+          new Rule("1264 1690 1916", Diagnosis.OUT_OF_RANGE),
           new Rule(
               "1265 1292 1366 1367 1416 3140 3157",
-              REFUSED,
-              "the value is not valid for its column's type or character set",
-              FIX_ROW),
+              Diagnosis.refused("the value is not valid for its column's type or character set")),
           new Rule(
               "1267 1300 3854 3988",
-              REFUSED,
-              "the value has a character that its column cannot hold",
-              FIX_ROW),
-          new Rule(
-              "1048 1263 1364",
-              REFUSED,
-              "the row has no value for a column of {table} that is NOT NULL",
-              FIX_NULL),
-          new Rule(
-              "1062 1586 1859",
-              REFUSED,
-              "the row repeats a value in unique index{constraint} of {table}",
-              "Choose a write.mode that expects repeated keys, or set the record aside"),
-          new Rule(
-              "1216 1217 1451 1452 1761 1762",
-              REFUSED,
-              "the row breaks foreign key{constraint} of {table}",
-              "Supply the row that it refers to or remove those that refer to it, or set the record aside"),
-          new Rule("3819 4025", REFUSED, "the row fails check{constraint} of {table}", FIX_ROW),
-          new Rule("1118", REFUSED, "a row would be too large for {table}", FIX_ROW),
+              Diagnosis.refused("the value has a character that its column cannot hold")),
+          new Rule("1048 1263 1364", Diagnosis.NO_VALUE),
+          new Rule("1062 1586 1859", Diagnosis.DUPLICATE),
+          new Rule("1216 1217 1451 1452 1761 1762", Diagnosis.FOREIGN_KEY),
+          new Rule("3819 4025", Diagnosis.CHECK),
+          new Rule("1118", Diagnosis.refused("a row would be too large for {table}")),
           new Rule(
               "1644 " + SIGNAL,
               REFUSED,
               "a trigger or function of {table} signalled an error for the row",
               "Change the trigger, or set the record aside"),
-          new Rule("22*", REFUSED, "{table} cannot take one of the row's values{code}", FIX_ROW),
+          new Rule("22*", Diagnosis.BAD_VALUE),
           new Rule(
               "1526 1748", ROW_BLOCKED, "{table} has no partition for a row", "Add the partition"),
           new Rule(
@@ -105,13 +84,12 @@ record Rule(String codes, Verdict.Meaning meaning, String cause, String remedy) 
               FORBIDDEN,
               "{user} lacks a right that {table} needs",
               "Run lockstep check, which gives the GRANT"),
-          new Rule(
-              "1146", MISSING, "{table}, or a table that it needs, does not exist", "Create it"),
+          new Rule("1146", Diagnosis.NO_TABLE),
           new Rule(
               "1213 1305 1180 3101 40*",
               ROLLED_BACK,
               "the transaction was rolled back in a conflict with another",
-              RETRIED),
+              Diagnosis.RETRIED),
           new Rule(
               "1045 1130 1251 1698 1820 1862 3118 3159 4151 28*",
               LOGIN_REFUSED,
@@ -127,11 +105,7 @@ record Rule(String codes, Verdict.Meaning meaning, String cause, String remedy) 
               LOGIN_REFUSED,
               "{server} has no database {database} that {user} may use",
               "Create it and grant rights on it, or correct connection.url"),
-          new Rule(
-              "1290 1792 1836",
-              UNAVAILABLE,
-              "{server} is read-only",
-              "Make it writable, or point connection.url at the primary"),
+          new Rule("1290 1792 1836", Diagnosis.READ_ONLY),
           new Rule(
               "3 1021 1026 1030 1114",
               UNAVAILABLE,
@@ -152,27 +126,25 @@ record Rule(String codes, Verdict.Meaning meaning, String cause, String remedy) 
               UNAVAILABLE,
               "a statement is too large for {server}",
               "Raise max_allowed_packet on the server"),
-          new Rule(
-              "1047 1053 1927 4031 25* 70*",
-              UNAVAILABLE,
-              "{server} is stopping or starting, or has ended the session",
-              RETRIED),
-          new Rule(
-              "08*",
-              UNAVAILABLE,
-              "{server} cannot be reached, or the connection to it was lost",
-              "Check that it is running, and that connection.url is right"));
+          new Rule("1047 1053 1927 4031 25* 70*", Diagnosis.SESSION_ENDED),
+          new Rule("08*", Diagnosis.UNREACHABLE));
 
-  static final Rule OTHER = new Rule("", ROW_BLOCKED, "{table} cannot be used{code}", LOOK_UP);
+  static final Diagnosis OTHER =
+      new Diagnosis(ROW_BLOCKED, "{table} cannot be used{code}", LOOK_UP);
 
-  static final Rule TLS =
-      new Rule(
-          "",
+  static final Diagnosis TLS =
+      new Diagnosis(
           UNAVAILABLE,
           "the TLS connection to {server} cannot be made",
           "Check that it has a certificate, signed by the serverSslCert of connection.url, that names the host there");
 
-  static Stream<Rule> listing(String code) {
-    return RULES.stream().filter(rule -> List.of(rule.codes.split(" ", -1)).contains(code));
+  Rule(String codes, Verdict.Meaning meaning, String cause, String remedy) {
+    this(codes, new Diagnosis(meaning, cause, remedy));
+  }
+
+  static Stream<Diagnosis> listing(String code) {
+    return RULES.stream()
+        .filter(rule -> List.of(rule.codes.split(" ", -1)).contains(code))
+        .map(Rule::diagnosis);
   }
 }
