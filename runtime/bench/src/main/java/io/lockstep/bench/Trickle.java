@@ -14,8 +14,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Feeds a sink at a steady rate, and measures how long each record takes to show as a row. */
 final class Trickle {
-  private static final int WARM_UP_SECONDS = 5;
-  private static final int MEASURED_SECONDS = 6;
+  private static final int WARM_UP_SECONDS = 15;
+  private static final int MEASURED_SECONDS = 10;
   private static final Duration LOOK_EVERY = Duration.ofMillis(2);
   private static final Duration SETTLE = Duration.ofSeconds(5);
   private static final Duration IDLE = Duration.ofSeconds(30);

@@ -44,6 +44,7 @@ final class OrderedPath {
   private OrderedPath() {}
 
   static void write(Script script, Target target, Rows rows, int from, int to) throws SQLException {
+    script.planAfresh();
     Shapes shapes = Paths.shapes(target);
     Cells cells = Cells.of(rows, 0, to);
     int[] order = new int[to - from];

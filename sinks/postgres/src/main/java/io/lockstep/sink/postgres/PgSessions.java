@@ -6,9 +6,14 @@ import io.lockstep.sink.jdbc.Sql;
 import io.lockstep.sink.jdbc.Transaction;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.stream.Stream;
+import org.postgresql.PGConnection;
 
 /** Sets transactions up, and finds them again by their {@code application_name}. */
 final class PgSessions implements Sessions {
@@ -16,7 +21,8 @@ final class PgSessions implements Sessions {
 
   private static final String SETTINGS =
       """
-      SELECT set_config('application_name', ?, true), set_config('lock_timeout', ?, true),
+      SELECT pg_backend_pid(),
+        set_config('application_name', ?, true), set_config('lock_timeout', ?, true),
         set_config('idle_in_transaction_session_timeout', '2min', true),
         set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO, MDY', true),
         set_config('IntervalStyle', 'postgres', true), set_config('jit', 'off', true)""";
@@ -33,6 +39,10 @@ final class PgSessions implements Sessions {
 
   private final Duration lockTimeout;
 
+  /** The connections that are known to have a session of their own. */
+  private final Set<Connection> direct =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
   PgSessions(Patience patience) {
     // Long enough for the watchdog to end a stalled session before its victim gives up.
     lockTimeout = patience.withBlocker().plus(patience.beforeLooking().multipliedBy(2));
@@ -43,10 +53,24 @@ final class PgSessions implements Sessions {
    * it: rows and positions are one commit, and a crash keeps both or neither.
    */
   void begin(Script script, Transaction transaction, String isolation) throws SQLException {
+    if (direct.contains(transaction.connection())) {
+      script.keepPlans();
+    }
     script.add("SET TRANSACTION ISOLATION LEVEL " + isolation);
     // With the label as a parameter the text repeats, and the driver parses it only once.
-    script.add(SETTINGS, List.of(transaction.label(), Long.toString(lockTimeout.toMillis())));
+    script.add(
+        SETTINGS,
+        List.of(transaction.label(), Long.toString(lockTimeout.toMillis())),
+        result -> noteIfDirect(transaction.connection(), result));
     script.add("SET CONSTRAINTS ALL IMMEDIATE");
+  }
+
+  /** At the login a pooler makes a process id up, as it cannot know which session will serve. */
+  private void noteIfDirect(Connection connection, Statement settings) throws SQLException {
+    int atLogin = connection.unwrap(PGConnection.class).getBackendPID();
+    if (Sql.read(settings.getResultSet(), row -> row.getInt(1)).contains(atLogin)) {
+      direct.add(connection);
+    }
   }
 
   @Override

@@ -23,7 +23,7 @@ public final class PostgresProvider implements SinkProvider {
           "ApplicationName", "lockstep",
           // Makes the driver send its settings with the login rather than SET them for the session.
           "assumeMinServerVersion", "14",
-          // A named statement is session state, which a pooler may not keep.
+          // A named statement is session state, which a pooler may not keep. See PgSessions.
           "prepareThreshold", "0",
           "stringtype", "unspecified",
           "reWriteBatchedInserts", "true",

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.postgresql.PGStatement;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.jdbc.PgArray;
 
@@ -14,6 +15,9 @@ import org.postgresql.jdbc.PgArray;
 final class Script {
   private static final int MAX_PARAMETERS = 10_000;
   private static final int MAX_BYTES = 1 << 20;
+
+  /** A text that has run this often is worth a place in the session. */
+  private static final int RUNS_BEFORE_KEEPING = 3;
 
   /** Looks at one statement's result: its rows, or how many it changed. */
   @FunctionalInterface
@@ -26,6 +30,7 @@ final class Script {
   private final List<Object> parameters = new ArrayList<>();
   private final List<Reader> readers = new ArrayList<>();
   private long bytes;
+  private boolean keepsPlans;
 
   Script(Connection connection) {
     this.connection = connection;
@@ -33,6 +38,18 @@ final class Script {
 
   Connection connection() {
     return connection;
+  }
+
+  /**
+   * Lets the server keep the plans of scripts that recur. The session must outlast transactions.
+   */
+  void keepPlans() {
+    keepsPlans = true;
+  }
+
+  /** From now on, as a plan that is best for a small table would be kept while that grows. */
+  void planAfresh() {
+    keepsPlans = false;
   }
 
   void add(String statement) throws SQLException {
@@ -65,6 +82,7 @@ final class Script {
     }
     // The line break ends a comment that a user's statement may end in.
     try (PreparedStatement all = connection.prepareStatement(String.join("\n;", statements))) {
+      all.unwrap(PGStatement.class).setPrepareThreshold(keepsPlans ? RUNS_BEFORE_KEEPING : 0);
       Sql.bind(all, parameters);
       all.execute();
       for (Reader reader : readers) {

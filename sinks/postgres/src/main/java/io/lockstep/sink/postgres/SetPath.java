@@ -28,6 +28,7 @@ final class SetPath {
     boolean joins =
         !groups.stream().allMatch(group -> isUpsert(new Statements(target, group.shape())));
     if (joins) {
+      script.planAfresh();
       setScans(script, "off");
     }
     for (Fold.Group group : groups) {

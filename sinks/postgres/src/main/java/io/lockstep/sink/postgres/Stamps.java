@@ -28,7 +28,7 @@ final class Stamps {
         ARRAY(SELECT xmin::text FROM pg_constraint WHERE conrelid = c.oid ORDER BY 1),
         ARRAY(SELECT xmin::text FROM pg_rewrite WHERE ev_class = c.oid ORDER BY 1),
         ARRAY(SELECT inhrelid FROM pg_inherits WHERE inhparent = c.oid ORDER BY 1)), 0)
-      FROM pg_class c WHERE c.oid = ANY (?::oid[])""";
+      FROM pg_class c WHERE c.oid = ANY ('%s'::oid[])""";
 
   private Stamps() {}
 
@@ -36,9 +36,10 @@ final class Stamps {
   static Map<Long, Long> request(Script script, Collection<Long> oids) throws SQLException {
     Map<Long, Long> stamps = new HashMap<>();
     if (!oids.isEmpty()) {
+      // Without a parameter, the server plans it once for each set of tables.
       script.add(
-          QUERY,
-          List.of(array(oids)),
+          QUERY.formatted(array(oids)),
+          List.of(),
           result -> {
             try (ResultSet rows = result.getResultSet()) {
               while (rows.next()) {

@@ -137,6 +137,7 @@ record UserStatement(String head, String tail) {
             .mapToObj(
                 i -> table.column(i).fitted(Source.value(i)) + " AS " + table.column(i).quoted())
             .collect(joining(", ", "SELECT ", " FROM " + source.relation()));
+    script.planAfresh();
     script.add(reading(select), source.parameters());
   }
 
