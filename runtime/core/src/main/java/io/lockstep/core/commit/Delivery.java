@@ -1,22 +1,21 @@
 package io.lockstep.core.commit;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.lockstep.api.Sink;
 import io.lockstep.api.batch.Batch;
 import io.lockstep.api.batch.Outcome;
 import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
 import io.lockstep.api.ledger.RecordId;
 import io.lockstep.api.problem.Outage;
 import io.lockstep.api.problem.ProblemException;
 import io.lockstep.core.log.Broker;
 import io.lockstep.core.log.LogRecord;
-import io.lockstep.core.log.Topic;
 import io.lockstep.core.mapping.Mapper;
 import io.lockstep.core.settings.Settings;
 import io.lockstep.core.settings.TopicSettings.BadRecords;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -84,15 +83,8 @@ public final class Delivery {
    * the fetch, then it had it during the fetch.
    */
   private List<Slice> fromStoredTopics(List<Slice> slices) {
-    Map<String, Topic> topics =
-        broker.describe(slices.stream().map(slice -> slice.partition().topic()).collect(toSet()));
-    return slices.stream()
-        .filter(
-            slice -> {
-              Topic topic = topics.get(slice.partition().topic());
-              return topic != null && topic.id().equals(slice.from().topicId());
-            })
-        .toList();
+    Set<Position> sound = broker.inSameTopics(slices.stream().map(Slice::from).toList());
+    return slices.stream().filter(slice -> sound.contains(slice.from())).toList();
   }
 
   private void drain(Backlog backlog, BooleanSupplier givingUp) {

@@ -1,5 +1,6 @@
 package io.lockstep.core.kafka;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.Config;
@@ -29,12 +31,15 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicCollection;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,8 +77,23 @@ public final class KafkaBroker implements Broker, AutoCloseable {
   @Override
   public Map<String, Topic> describe(Collection<String> topics) {
     return admin.describeTopics(topics).topicNameValues().values().stream()
-        .flatMap(answer -> awaitUnless(UnknownTopicOrPartitionException.class, answer).stream())
+        .flatMap(
+            answer ->
+                awaitUnless(UnknownTopicOrPartitionException.class::isInstance, answer).stream())
         .collect(toMap(TopicDescription::name, KafkaBroker::topic));
+  }
+
+  /** Every batch waits for this. Asking by id takes one request, and asking by name two. */
+  @Override
+  public Set<Position> inSameTopics(Collection<Position> positions) {
+    Set<Uuid> ids = positions.stream().map(at -> Uuid.fromString(at.topicId())).collect(toSet());
+    // Names tell which topic is gone, and serve brokers before 3.1, which cannot be asked by id.
+    return awaitUnless(
+                KafkaBroker::isAnswer,
+                admin.describeTopics(TopicCollection.ofTopicIds(ids)).allTopicIds())
+            .isPresent()
+        ? Set.copyOf(positions)
+        : Broker.super.inSameTopics(positions);
   }
 
   @Override
@@ -114,7 +134,9 @@ public final class KafkaBroker implements Broker, AutoCloseable {
   public Optional<Duration> tombstoneLife(String topic) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     Optional<Map<ConfigResource, Config>> described =
-        awaitUnless(AuthorizationException.class, admin.describeConfigs(List.of(resource)).all());
+        awaitUnless(
+            AuthorizationException.class::isInstance,
+            admin.describeConfigs(List.of(resource)).all());
     if (described.isEmpty() && !warnedOfConfigs.getAndSet(true)) {
       LOG.warn(
           "Kafka does not show the configuration of topic {}, so tombstones that expire during a long pause would go unnoticed. Allow this user DescribeConfigs on the topics.",
@@ -138,7 +160,8 @@ public final class KafkaBroker implements Broker, AutoCloseable {
   @Override
   public List<String> members(String group) {
     return awaitUnless(
-            GroupIdNotFoundException.class, admin.describeConsumerGroups(List.of(group)).all())
+            GroupIdNotFoundException.class::isInstance,
+            admin.describeConsumerGroups(List.of(group)).all())
         .stream()
         .flatMap(groups -> groups.values().stream())
         .flatMap(description -> description.members().stream())
@@ -149,6 +172,10 @@ public final class KafkaBroker implements Broker, AutoCloseable {
   @Override
   public void close() {
     admin.close(Duration.ZERO);
+  }
+
+  private static boolean isAnswer(Throwable failure) {
+    return !(failure instanceof TimeoutException);
   }
 
   private static Topic topic(TopicDescription description) {
@@ -182,23 +209,21 @@ public final class KafkaBroker implements Broker, AutoCloseable {
   }
 
   private <T> T await(KafkaFuture<T> answer) {
-    return awaitUnless(Nothing.class, answer).orElseThrow();
+    return awaitUnless(failure -> false, answer).orElseThrow();
   }
 
-  private <T> Optional<T> awaitUnless(Class<? extends Exception> absence, KafkaFuture<T> answer) {
+  private <T> Optional<T> awaitUnless(Predicate<Throwable> absence, KafkaFuture<T> answer) {
     try {
       return Optional.of(answer.get());
     } catch (ExecutionException e) {
-      if (absence.isInstance(e.getCause())) {
+      Throwable failure = requireNonNullElse(e.getCause(), e);
+      if (absence.test(failure)) {
         return Optional.empty();
       }
-      throw failures.explain(e.getCause() == null ? e : e.getCause());
+      throw failures.explain(failure);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Outage("the wait for Kafka was cut short", "Start the command again");
     }
   }
-
-  /** Stands for no failure at all. */
-  private static final class Nothing extends Exception {}
 }

@@ -1,6 +1,9 @@
 package io.lockstep.core.log;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.lockstep.api.ledger.Partition;
+import io.lockstep.api.ledger.Position;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -22,6 +25,19 @@ public interface Broker {
 
   /** Describes those of the topics that exist. */
   Map<String, Topic> describe(Collection<String> topics);
+
+  /** Those of the positions whose topics still have the ids that are stored in them. */
+  default Set<Position> inSameTopics(Collection<Position> positions) {
+    Map<String, Topic> topics =
+        describe(positions.stream().map(at -> at.partition().topic()).collect(toSet()));
+    return positions.stream()
+        .filter(
+            at -> {
+              Topic topic = topics.get(at.partition().topic());
+              return topic != null && topic.id().equals(at.topicId());
+            })
+        .collect(toSet());
+  }
 
   /** The first offset that each partition still holds. */
   Map<Partition, Long> starts(Collection<Partition> partitions);

@@ -11,7 +11,6 @@ import io.lockstep.api.ledger.Standing;
 import io.lockstep.core.kafka.LogReader;
 import io.lockstep.core.log.Broker;
 import io.lockstep.core.log.LogRecord;
-import io.lockstep.core.log.Topic;
 import io.lockstep.core.mapping.Mapped;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -101,8 +100,7 @@ final class Overtaking {
   }
 
   private void readUpTo(Position at) {
-    Topic topic = broker.describe(List.of(partition.topic())).get(partition.topic());
-    if (topic == null || !topic.id().equals(at.topicId())) {
+    if (broker.inSameTopics(List.of(at)).isEmpty()) {
       unreadBelow = Long.MAX_VALUE;
       return;
     }

@@ -16,7 +16,6 @@ import io.lockstep.core.commit.Holds;
 import io.lockstep.core.kafka.LogReader;
 import io.lockstep.core.log.Broker;
 import io.lockstep.core.log.LogRecord;
-import io.lockstep.core.log.Topic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -79,8 +78,7 @@ public final class Taker {
   }
 
   private boolean isStored(Position at) {
-    Topic topic = broker.describe(List.of(at.partition().topic())).get(at.partition().topic());
-    return topic != null && topic.id().equals(at.topicId());
+    return broker.inSameTopics(List.of(at)).contains(at);
   }
 
   private boolean commit(Position at, LogRecord record, DeadLetter letter) {

@@ -21,7 +21,7 @@ enum Key {
   REGISTRY_TOKEN("registry.token"),
   REGISTRY_SSL("registry.ssl."),
   BATCH_MAX_BYTES("batch.max.bytes"),
-  BATCH_MAX_WAIT_MS("batch.max.wait.ms", "10"),
+  BATCH_MAX_WAIT_MS("batch.max.wait.ms", "0"),
   HTTP_LISTEN("http.listen", "127.0.0.1:9464"),
 
   // From here on, a key may also be set for one topic.

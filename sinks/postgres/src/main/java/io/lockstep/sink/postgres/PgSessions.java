@@ -19,13 +19,16 @@ import org.postgresql.PGConnection;
 final class PgSessions implements Sessions {
   static final String READ_COMMITTED = "READ COMMITTED";
 
+  /**
+   * It returns no text, or the driver would give the prepared statement a round trip of its own.
+   */
   private static final String SETTINGS =
       """
-      SELECT pg_backend_pid(),
+      SELECT pg_backend_pid(), num_nonnulls(
         set_config('application_name', ?, true), set_config('lock_timeout', ?, true),
         set_config('idle_in_transaction_session_timeout', '2min', true),
         set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO, MDY', true),
-        set_config('IntervalStyle', 'postgres', true), set_config('jit', 'off', true)""";
+        set_config('IntervalStyle', 'postgres', true), set_config('jit', 'off', true))""";
 
   private static final String LIST =
       """
