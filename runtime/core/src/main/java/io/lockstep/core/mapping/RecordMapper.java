@@ -43,7 +43,7 @@ public final class RecordMapper implements Mapper {
     this.catalog = catalog;
     this.ledger = ledger;
     this.incoming = new Incoming(decoders);
-    this.memory = new RowMemory(2L * settings.batchMaxBytes());
+    this.memory = new RowMemory(settings.batchMaxBytes());
   }
 
   /** Holds a topic's settings against its table, which it returns, and changes nothing. */

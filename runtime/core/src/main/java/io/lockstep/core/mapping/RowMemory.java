@@ -21,9 +21,9 @@ final class RowMemory {
     setAside += bytes;
   }
 
-  /** Whether it is full, with so many more bytes set aside. A driver copies those once more. */
+  /** Whether it is full, with so many more bytes set aside. */
   boolean isFull(long moreSetAside) {
-    return values.footprint() + 2 * (setAside + moreSetAside) > limit;
+    return values.footprint() + setAside + moreSetAside > limit;
   }
 
   /** Keeps the room, unless one outsize record has stretched it. */

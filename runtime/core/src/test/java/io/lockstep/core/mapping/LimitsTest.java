@@ -7,17 +7,17 @@ import org.junit.jupiter.api.Test;
 
 class LimitsTest {
   @Test
-  void rowsStopAtTwiceTheBatchSizeButOneIsAlwaysTaken() {
+  void rowsStopAtTheBatchSizeButOneIsAlwaysTaken() {
     RecordMapper mapper = Mapping.onto("v text", "batch.max.bytes=100000").mapper();
     var small = Collections.nCopies(100, Mapping.record(null, text(30_000)));
 
-    assertThat(mapper.map("t", small).taken()).isEqualTo(7);
+    assertThat(mapper.map("t", small).taken()).isEqualTo(4);
     assertThat(mapper.map("t", small).taken()).isZero();
     mapper.recycle();
     assertThat(mapper.map("t", Mapping.records(text(2_000_000), "{}")).taken()).isEqualTo(1);
     mapper.recycle();
     assertThat(mapper.map("t", Mapping.records("{}")).write().rows().values().heap())
-        .hasSizeLessThan(400_000);
+        .hasSizeLessThan(200_000);
   }
 
   @Test

@@ -71,6 +71,11 @@ final class JsonReader {
     return members;
   }
 
+  /** Lets go of the shapes that it has read by. */
+  void forgetShapes() {
+    names.forget();
+  }
+
   private void value(@Nullable String name, Shape shape, Document into, int depth) {
     int node = into.add(name, shape.meaning().type());
     Values values = into.values();

@@ -48,6 +48,11 @@ final class Names {
     last = start;
   }
 
+  /** Lets go of all names, and so of the shapes that they were met in. */
+  void forget() {
+    Arrays.fill(slots, null);
+  }
+
   /** Reads a name. It borrows room in {@code scratch}. */
   Name next(Scanner scanner, Values scratch) {
     Name expected = slots[last.followingSlot];

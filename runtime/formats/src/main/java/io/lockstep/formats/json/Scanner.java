@@ -28,6 +28,7 @@ final class Scanner {
   private byte[] text = NOTHING;
   private int at;
   private int end;
+  private boolean restIsUtf8;
 
   Scanner(Side side) {
     this.side = side;
@@ -37,6 +38,7 @@ final class Scanner {
     text = bytes;
     at = from;
     end = to;
+    restIsUtf8 = false;
     skipSpace();
     if (at == end) {
       throw side.unreadable("is empty, which is not JSON");
@@ -177,10 +179,7 @@ final class Scanner {
       quote += text[quote] == '\\' ? 2 : 1;
     }
     quote = Math.min(quote, end);
-    int invalid = Utf8.firstInvalid(text, at, quote);
-    if (invalid != Utf8.VALID) {
-      throw side.unreadable("is not JSON in UTF-8 at byte " + invalid);
-    }
+    checkUtf8();
     // No escape is shorter than what it stands for.
     int start = values.reserve(quote - at);
     byte[] heap = values.heap();
@@ -196,6 +195,14 @@ final class Scanner {
     }
     expect('"');
     values.setReserved(node, Kind.TEXT, out - start);
+  }
+
+  private void checkUtf8() {
+    int invalid = restIsUtf8 ? Utf8.VALID : Utf8.firstInvalid(text, at, end);
+    if (invalid != Utf8.VALID) {
+      throw side.unreadable("is not JSON in UTF-8 at byte " + invalid);
+    }
+    restIsUtf8 = true;
   }
 
   /** Writes what the escape at hand stands for, and returns where that ends. */
@@ -250,9 +257,7 @@ final class Scanner {
   }
 
   private BadRecord malformed() {
-    return side.unreadable(
-        Utf8.firstInvalid(text, at, end) == at
-            ? "is not JSON in UTF-8 at byte " + at
-            : "is not valid JSON near byte " + at);
+    checkUtf8();
+    return side.unreadable("is not valid JSON near byte " + at);
   }
 }

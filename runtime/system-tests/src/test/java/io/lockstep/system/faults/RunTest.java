@@ -57,6 +57,29 @@ class RunTest {
   }
 
   @Scenario
+  void valuesThatStartAlikeArriveWholeAsRowsAndAsDeadLetters() {
+    pipeline
+        .sql("ALTER TABLE t ADD memo text, ADD CHECK (id % 10 <> 0)")
+        .set("bad.records", "dead-letter")
+        .set("batch.max.bytes", 20_000);
+    String start = "{\"memo\": \"" + "m".repeat(1_000) + "\", \"id\": ";
+    pipeline.topic().produce(1_000, id -> start + id + (id % 10 == 1 ? "" : "}"));
+
+    pipeline.catchUp().succeeds();
+
+    assertThat(
+            pipeline.rows(
+                "SELECT count(DISTINCT id), count(*) FROM t WHERE memo = repeat('m', 1000)"))
+        .containsExactly("800|800");
+    assertThat(
+            pipeline.rows(
+                "SELECT convert_from(value, 'UTF8') FROM lockstep.dead_letters ORDER BY record_offset"))
+        .hasSize(200)
+        .startsWith(start + "0}", start + "1")
+        .endsWith(start + "990}", start + "991");
+  }
+
+  @Scenario
   void stopsAtAnOpenTransactionAndGoesOnWhenItEnds() {
     pipeline.produce("{\"id\": 1}");
     var aborted = pipeline.topic().openTransaction("{\"id\": -1}");

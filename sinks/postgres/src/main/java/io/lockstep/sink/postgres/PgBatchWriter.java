@@ -171,6 +171,7 @@ final class PgBatchWriter implements BatchWriter {
   @Override
   public Optional<String> columnAtFault(Write write, int row, SQLException error)
       throws SQLException {
+    script.planAfresh(); // These name no table, so no change to one would renew them.
     PgTable table = PgTable.of(write.target());
     Cells cells = Cells.of(write.rows(), row, row + 1);
     int doubtful = PgErrors.mayBeAboutType(error) ? table.columns().size() : 0;

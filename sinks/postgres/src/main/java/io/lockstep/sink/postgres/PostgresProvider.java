@@ -20,17 +20,29 @@ public final class PostgresProvider implements SinkProvider {
 
   private static final Map<String, String> DRIVER_DEFAULTS =
       Map.of(
-          "ApplicationName", "lockstep",
+          "ApplicationName",
+          "lockstep",
           // Makes the driver send its settings with the login rather than SET them for the session.
-          "assumeMinServerVersion", "14",
+          "assumeMinServerVersion",
+          "14",
           // A named statement is session state, which a pooler may not keep. See PgSessions.
-          "prepareThreshold", "0",
-          "stringtype", "unspecified",
-          "reWriteBatchedInserts", "true",
-          "connectTimeout", "3",
-          "socketTimeout", "10",
-          "tcpKeepAlive", "true",
-          "socketFactory", AbortableSockets.class.getName());
+          "prepareThreshold",
+          "0",
+          // Each set of tables has its own statements, and their plans take the server's memory.
+          "preparedStatementCacheQueries",
+          "32",
+          "stringtype",
+          "unspecified",
+          "reWriteBatchedInserts",
+          "true",
+          "connectTimeout",
+          "3",
+          "socketTimeout",
+          "10",
+          "tcpKeepAlive",
+          "true",
+          "socketFactory",
+          AbortableSockets.class.getName());
 
   @Override
   public List<String> urlPrefixes() {

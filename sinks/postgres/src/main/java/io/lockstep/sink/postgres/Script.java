@@ -47,7 +47,7 @@ final class Script {
     keepsPlans = true;
   }
 
-  /** From now on, as a plan that is best for a small table would be kept while that grows. */
+  /** From now on. A join that is best for a small table would be kept while that grows. */
   void planAfresh() {
     keepsPlans = false;
   }

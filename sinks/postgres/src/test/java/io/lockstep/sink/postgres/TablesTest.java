@@ -75,6 +75,36 @@ class TablesTest extends Fixture {
   }
 
   @Test
+  void keptPlansFollowAChangedTable() {
+    database.execute(
+        """
+        CREATE FUNCTION kept() RETURNS bigint RETURN (
+          SELECT count(*) FROM pg_prepared_statements WHERE statement LIKE '%INSERT INTO public.t %');
+        CREATE TABLE t (id int, plans bigint DEFAULT kept(), tier text DEFAULT 'old')""");
+    IntStream.range(0, 10).forEach(id -> feeder.apply(feeder.to("t", WriteMode.INSERT).row(id)));
+    Changes planned = feeder.to("t", WriteMode.INSERT).row(10);
+
+    database.execute("ALTER TABLE t ALTER tier SET DEFAULT 'new'");
+
+    assertThat(feeder.commit(planned)).isEqualTo(new Outcome.Outdated(0));
+    feeder.apply(feeder.to("t", WriteMode.INSERT).row(10));
+    assertThat(database.rows("SELECT * FROM t WHERE id IN (0, 9, 10) ORDER BY id"))
+        .containsExactly("0|0|old", "9|1|old", "10|1|new");
+  }
+
+  @Test
+  void copyGoesOnAsTextFromAValueWithNoBinaryForm() {
+    database.execute("CREATE TABLE t (v numeric, place serial)");
+    Changes rows = feeder.to("t", WriteMode.INSERT);
+    IntStream.rangeClosed(1, 300).forEach(n -> rows.row(n == 200 ? Cell.literal("2e2") : n));
+
+    feeder.apply(rows);
+
+    assertThat(database.rows("SELECT count(*), bool_and(v = place) FROM t"))
+        .containsExactly("300|t");
+  }
+
+  @Test
   void aHotKeyIsWrittenOnceForEachBatch() {
     database.execute("CREATE TABLE t (id numeric PRIMARY KEY, a text NOT NULL, b int)");
     Changes rows = feeder.to("t", WriteMode.UPSERT).row(1, "first");
