@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import io.lockstep.core.settings.Settings.Listen;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,7 @@ class SettingsFileTest {
         .isEqualTo(Math.min(4, Runtime.getRuntime().availableProcessors()));
     assertThat(settings.startFrom()).isEqualTo(new StartFrom.Earliest());
     assertThat(settings.batchMaxBytes()).isBetween(1 << 20, 16 << 20);
-    assertThat(settings.batchMaxWait()).isEqualTo(Duration.ofMillis(10));
+    assertThat(settings.batchMaxWait()).isZero();
     assertThat(settings.http()).isEqualTo(new Listen("127.0.0.1", 9464, false));
     assertThat(settings.registry()).isNull();
     assertThat(settings.login().password().get()).isNull();
