@@ -113,17 +113,16 @@ public final class SourceReader {
 
   /** JSON keeps the producer's own spelling where nothing was taken out of it. */
   private int value(Incoming in) {
-    byte[] bytes = in.wholeValue();
-    if (bytes != null) {
-      Format format = settings.valueFormat();
-      if (family == Family.BYTES && (format == Format.TEXT || format == Format.JSON)) {
-        return bytes(in, Kind.BYTES, bytes);
-      }
-      if (format == Format.JSON
-          && (family == Family.JSON || family == Family.TEXT)
-          && (bytes[0] == '{' || bytes[0] == '[')) {
-        return bytes(in, Kind.JSON, bytes);
-      }
+    Format format = settings.valueFormat();
+    boolean asBytes = family == Family.BYTES && (format == Format.TEXT || format == Format.JSON);
+    boolean asJson = format == Format.JSON && (family == Family.JSON || family == Family.TEXT);
+    // A value that borrows its start is copied to make it whole.
+    byte[] bytes = asBytes || asJson ? in.wholeValue() : null;
+    if (bytes != null && asBytes) {
+      return bytes(in, Kind.BYTES, bytes);
+    }
+    if (bytes != null && (bytes[0] == '{' || bytes[0] == '[')) {
+      return bytes(in, Kind.JSON, bytes);
     }
     return in.row();
   }
