@@ -27,7 +27,6 @@ public record Slice(Position from, List<LogRecord> records, long end, int endEpo
     }
     // The epoch of the record left out, as the gap before it may reach into that epoch.
     LogRecord leftOut = records.get(cut);
-
     return new Slice(from, records.subList(0, cut), leftOut.offset(), leftOut.leaderEpoch());
   }
 

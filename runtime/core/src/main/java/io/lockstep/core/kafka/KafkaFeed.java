@@ -63,7 +63,6 @@ public final class KafkaFeed implements Feed {
 
   @Override
   public List<Fetched> poll(Duration wait, long room) {
-
     try {
       return intake.poll(consumer, wait, room);
     } catch (WakeupException e) {

@@ -93,7 +93,6 @@ public final class LogReader implements AutoCloseable {
   private Fetched fetch(Span rest, long bytes) {
     long began = System.nanoTime();
     while (System.nanoTime() - began < MOST_SILENCE.toNanos()) {
-
       for (Fetched fetched : intake.poll(consumer, POLL, bytes)) {
         if (fetched.nextOffset() > rest.from()) {
           return fetched;

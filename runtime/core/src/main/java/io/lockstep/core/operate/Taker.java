@@ -82,7 +82,6 @@ public final class Taker {
   }
 
   private boolean commit(Position at, LogRecord record, DeadLetter letter) {
-
     Position after =
         at.advanced(record.offset() + 1, record.leaderEpoch(), at.table(), at.badRun() + 1);
     Outcome outcome =

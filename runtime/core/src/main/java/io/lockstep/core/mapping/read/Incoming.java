@@ -50,7 +50,6 @@ public final class Incoming {
   private boolean filters;
 
   private LogRecord record;
-
   private int row;
   private boolean keyDecoded;
   private boolean hasPlaceholder;
@@ -134,7 +133,6 @@ public final class Incoming {
       value = new Document();
       key = new Document();
       detail = new Document();
-
       valueDecoders.clear();
       keyDecoders.clear();
       stretched = false;
